@@ -1,0 +1,221 @@
+"""The exact solver in pure Python.
+
+Scores are for the side to move: a win that leaves k cells empty scores k // 2 + 1.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine_ext.fallback_budget import Budgeted, OutOfBudget
+from engine_ext.fallback_grid import Grid, count_bits
+from engine_ext.fallback_table import SHARD_ENTRIES, new_shards
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# A table entry is (lower + BIAS) << 9 | (upper + BIAS).
+BIAS = 256
+UNKNOWN = 511
+
+
+class Kernel(Budgeted):
+    """Proves bounds on scores. `threads` is checked and ignored: Python runs one at a time."""
+
+    name = "python"
+
+    def __init__(self, width: int, height: int, table_mb: int = 64, threads: int = 1) -> None:
+        super().__init__()
+        if table_mb < 1 or threads < 1:
+            raise ValueError("the table size and the number of threads must be at least 1")
+        self._grid = Grid(width, height)
+        self._shards = new_shards(table_mb, self._grid.lane_bits)
+
+    def fork(self) -> Kernel:
+        """Another kernel with its own limits and node count, which shares this one's table."""
+        twin = Kernel(self._grid.width, self._grid.height, 1)
+        twin._shards = self._shards
+        return twin
+
+    def clear(self) -> None:
+        for shard in self._shards:
+            shard.clear()
+
+    def seed(self, mover: int, occupied: int, lower: int, upper: int) -> None:
+        """Record bounds on a score that were proven elsewhere."""
+        self._grid.check(mover, occupied)
+        if not -BIAS < lower <= upper < BIAS:
+            raise ValueError(f"{lower} to {upper} is not a range of scores")
+        shard = self._shards[(mover + occupied) % len(self._shards)]
+        if len(shard) >= SHARD_ENTRIES:
+            shard.clear()
+        shard[mover + occupied] = (lower + BIAS) << 9 | (upper + BIAS)
+
+    def order(self, mover: int, occupied: int, target: int) -> list[int]:
+        """The legal columns, most promising first."""
+        grid = self._grid
+        grid.check(mover, occupied)
+        mine = grid.threats(mover, occupied)
+        theirs = grid.threats(mover ^ occupied, occupied)
+        playable = grid.playable(occupied)
+
+        def promise(column: int) -> tuple[int, ...]:
+            move = playable & grid.columns[column]
+            key = (mover ^ occupied) + (occupied | move)
+            upper = (self._shards[key % len(self._shards)].get(key, UNKNOWN) & UNKNOWN) - BIAS
+            made = count_bits(grid.threats(mover | move, occupied | move))
+            wins, blocks, loses = bool(move & mine), bool(move & theirs), bool(move << 1 & theirs)
+            return wins, blocks, not loses, -upper >= target, made
+
+        legal = [column for column in grid.centre_first if playable & grid.columns[column]]
+        return sorted(legal, key=promise, reverse=True)
+
+    def prove(self, mover: int, occupied: int, target: int) -> int | None:
+        """A bound v: the score is at least v if v >= target, else at most v.
+
+        None if the limits ran out first.
+        """
+        grid = self._grid
+        grid.check(mover, occupied)
+        empty = grid.cells - count_bits(occupied)
+        mine = grid.threats(mover, occupied)
+        if mine & grid.playable(occupied):
+            return (empty + 1) // 2
+        theirs = grid.threats(mover ^ occupied, occupied)
+        try:
+            return self._searcher()(mover, occupied, mine, theirs, empty, target)
+        except OutOfBudget:
+            return None
+
+    def _searcher(self) -> Callable[[int, int, int, int, int, int], int]:
+        """The search as a closure, since Python reads variables faster than attributes."""
+        grid, shards, shard_count = self._grid, self._shards, len(self._shards)
+        bottom, full, completions = grid.bottom, grid.full, grid.completions
+        every_lane, own_columns = grid.every_lane, grid.own_columns
+        lanes = [
+            (grid.columns[column], column * grid.lane_bits, grid.width - rank)
+            for rank, column in enumerate(grid.centre_first)
+        ]
+        top_parity_rows = grid.rows((grid.height - 1) % 2)
+        good_rows = (full ^ top_parity_rows, top_parity_rows)
+        follow_up_bound = _follow_up_rule(grid)
+        check_at = 0.0
+
+        def search(
+            mover: int, occupied: int, mine: int, theirs: int, empty: int, target: int
+        ) -> int:
+            """As `prove`, given each side's threats, when the mover cannot win at once."""
+            nonlocal check_at
+            playable = moves = (occupied + bottom) & full
+            forced = moves & theirs
+            if forced:
+                if forced & (forced - 1):
+                    return -(empty >> 1)
+                moves = forced
+            moves &= ~(theirs >> 1)
+            if not moves:
+                return -(empty >> 1)
+            if empty <= 2:
+                return 0
+            upper = (empty - 1) >> 1
+            if upper < target:
+                return upper
+            lower = 1 - (empty >> 1)
+            if lower >= target:
+                return lower
+
+            if self.nodes >= check_at:
+                check_at = self.next_check(self.nodes)
+            self.nodes += 1
+            other = mover ^ occupied
+            key = mover + occupied
+            shard = shards[key % shard_count]
+            entry = shard.get(key)
+            if entry is not None:
+                lower = max(lower, (entry >> 9) - BIAS)
+                if lower >= target:
+                    return lower
+                upper = min(upper, (entry & UNKNOWN) - BIAS)
+                if upper < target:
+                    return upper
+            elif target >= 0 and not empty & 1:
+                bound = follow_up_bound(other, top_parity_rows & ~(occupied | playable), target)
+                if bound < target:
+                    return bound
+
+            if moves & (moves - 1):
+                made = completions(mover * every_lane | moves * every_lane & own_columns)
+            else:
+                made = completions(mover | moves) * every_lane
+            vacant = full ^ occupied
+            good = good_rows[empty & 1]
+            best = lower
+            children = []
+            for column, shift, rank in lanes:
+                move = moves & column
+                if not move:
+                    continue
+                threats = made >> shift & (vacant ^ move)
+                urgent = threats & (playable + move)
+                if urgent and (urgent & (urgent - 1) or urgent << 1 & threats):
+                    best = upper  # Two threats at once: no win is faster.
+                    break
+                child = other + occupied + move
+                entry = shards[child % shard_count].get(child)
+                if entry is not None and BIAS - (entry & UNKNOWN) >= target:
+                    best = BIAS - (entry & UNKNOWN)
+                    break
+                if threats != mine:
+                    fresh = threats & ~(mine | playable + move)
+                    rank += 32 * count_bits(fresh) + 32 * count_bits(fresh & good) + 2
+                if move << 1 & mine:
+                    rank -= 64
+                children.append((rank, move, threats))
+            else:
+                children.sort(reverse=True)
+                for _, move, threats in children:
+                    score = -search(
+                        other, occupied | move, theirs & ~move, threats, empty - 1, 1 - target
+                    )
+                    if score > best:
+                        best = score
+                        if score >= target:
+                            break
+
+            if len(shard) >= SHARD_ENTRIES:
+                shard.clear()
+            if best >= target:
+                shard[key] = (best + BIAS) << 9 | (upper + BIAS)
+            else:
+                shard[key] = (lower + BIAS) << 9 | (best + BIAS)
+            return best
+
+        return search
+
+
+def _follow_up_rule(grid: Grid) -> Callable[[int, int, int], int]:
+    """Allis's follow-up, for positions with an even number of empty cells.
+
+    By answering in the same column the opponent gets `claimed`: every second empty cell from the
+    top, unless it is playable now. The rule returns an upper bound on the mover's score.
+    """
+    full, spare_row = grid.full, grid.bottom << grid.height
+    steps = [(step, 2 * step) for step in grid.directions[1:]]
+
+    def bound(other: int, claimed: int, target: int) -> int:
+        other |= claimed
+        mover = full ^ other
+        other_has_four = 0
+        for step, double in steps:
+            ours = mover & mover >> step
+            theirs = other & other >> step
+            theirs &= theirs >> double
+            # A four that lies above one of the opponent's is completed too late.
+            if ours & ours >> double & ~(spare_row - theirs):
+                return target
+            other_has_four |= theirs
+        if grid.fours(mover, 1):
+            return target
+        return -1 if other_has_four else 0
+
+    return bound
