@@ -1,0 +1,41 @@
+"""Closing in on a score with null-window searches, on either kind of kernel."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine_ext.kernel import Kernel
+
+BEYOND_ANY_SCORE = 1000
+
+
+def narrow_bounds(
+    kernel: Kernel,
+    mover: int,
+    occupied: int,
+    lower: int,
+    upper: int,
+    weak: bool = False,
+    guess: int = 0,
+) -> tuple[int, int]:
+    """Tighten proven bounds until they meet, or show the result if `weak`, or time runs out."""
+    target = guess + 1 if guess == 0 else guess
+    while lower < upper and not (weak and (lower > 0 or upper < 0)):
+        target = min(max(target, lower + 1), upper)
+        bound = kernel.prove(mover, occupied, target)
+        if bound is None:
+            break
+        if bound >= target:
+            lower = bound
+        else:
+            upper = bound
+    return lower, upper
+
+
+def exact_score(kernel: Kernel, mover: int, occupied: int, guess: int = 0) -> int | None:
+    """The score, or None if the kernel's limits ran out first."""
+    lower, upper = narrow_bounds(
+        kernel, mover, occupied, -BEYOND_ANY_SCORE, BEYOND_ANY_SCORE, guess=guess
+    )
+    return lower if lower == upper else None
