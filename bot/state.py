@@ -22,13 +22,13 @@ class MatchState:
     last field of the right size, valid or not. `game` changes when another game starts.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
         self.timebank_ms = 0
         self.increment_ms = 0
         self.game = 0
-        self._size_is_set = False
+        self._size_is_set = size is not None
         self._refused_side: dict[str, int] = {}
-        self._clear_board(*_USUAL_SIZE)
+        self._clear_board(*(size or _USUAL_SIZE))
 
     def apply_setting(self, setting: Setting) -> None:
         """Raises UnsupportedError, and keeps the board, for a size that cannot be played."""
