@@ -96,7 +96,7 @@ class MatchState:
         self._has_field = False
 
     def _follow(self, board: Board) -> None:
-        if not _contains(board, self.board):
+        if not contains(board, self.board):
             self.game += 1
         self.history = self._history_of(board)
         self.board = board
@@ -112,7 +112,7 @@ class MatchState:
         earlier = self.board
         if shared != earlier.discs:
             earlier = Board(known[:shared], board.width, board.height)
-        if not _contains(board, earlier):
+        if not contains(board, earlier):
             return None
         stride = board.height + 1
         added = board.occupied ^ earlier.occupied
@@ -132,7 +132,7 @@ def _is_playable(width: int, height: int) -> bool:
     return True
 
 
-def _contains(later: Board, earlier: Board) -> bool:
+def contains(later: Board, earlier: Board) -> bool:
     """Whether every disc of `earlier` stands, in the same colour, in `later`."""
     same_side = later.mover if later.turn == earlier.turn else later.mover ^ later.occupied
     return not earlier.occupied & ~later.occupied and same_side & earlier.occupied == earlier.mover
