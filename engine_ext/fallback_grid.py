@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 SMALLEST_SIDE = 4
 LARGEST_SIDE = 20
+NATIVE_BITS = 128  # Longer, thinner boards play too, if the native kernel would take them.
 
 count_bits: Callable[[int], int] = getattr(int, "bit_count", lambda bits: bin(bits).count("1"))
 
@@ -26,7 +27,8 @@ class Grid:
     """The masks of one board size."""
 
     def __init__(self, width: int, height: int) -> None:
-        if not SMALLEST_SIDE <= min(width, height) <= max(width, height) <= LARGEST_SIDE:
+        too_large = max(width, height) > LARGEST_SIDE and width * (height + 1) > NATIVE_BITS
+        if too_large or min(width, height) < SMALLEST_SIDE:
             raise ValueError(f"a {width}x{height} board is outside 4x4 to 20x20")
         self.width = width
         self.height = height

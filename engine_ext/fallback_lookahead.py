@@ -5,13 +5,23 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from engine_ext.fallback_budget import Budgeted, OutOfBudget
-from engine_ext.fallback_evaluate import cell_worths, threat_worth
+from engine_ext.fallback_evaluate import GAIN_BIAS, GAIN_BITS, Evaluation
 from engine_ext.fallback_grid import Grid, count_bits
+from engine_ext.fallback_table import SHARD_ENTRIES, new_shards
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
-WIN = 10000
+# A forced win is worth WIN plus the cells that it leaves empty.
+WIN = 10_000
+_INFINITE = 2 * WIN
+_TABLE_MB = 8
+
+# A table entry is, from the top: the best move's cell, value + _INFINITE, depth, and two flags.
+_AT_LEAST = 1
+_AT_MOST = 2
+# How far above its static worth the last two plies are assumed unable to lift a position.
+_MARGIN = 60
 
 
 class Lookahead(Budgeted):
@@ -20,7 +30,8 @@ class Lookahead(Budgeted):
     def __init__(self, width: int, height: int) -> None:
         super().__init__()
         self._grid = Grid(width, height)
-        self._worths = cell_worths(self._grid)
+        self._evaluation = Evaluation(self._grid)
+        self._shards = new_shards(_TABLE_MB, 2 * self._grid.lane_bits)
 
     def estimate(
         self, mover: int, occupied: int, columns: Sequence[int], max_depth: int = 255
@@ -29,94 +40,173 @@ class Lookahead(Budgeted):
         grid = self._grid
         grid.check(mover, occupied)
         playable = grid.playable(occupied)
-        if not columns or not all(
-            0 <= column < grid.width and playable & grid.columns[column] for column in columns
-        ):
-            raise ValueError("the columns to choose from must be open")
-        empty = grid.cells - count_bits(occupied)
-        mine = grid.threats(mover, occupied)
-        theirs = grid.threats(mover ^ occupied, occupied)
-        moves = [(playable & grid.columns[c], c) for c in grid.centre_first if c in columns]
-        for move, column in moves:
+        column_of = {playable & grid.columns[c]: c for c in grid.centre_first if c in columns}
+        if not columns or 0 in column_of or len(column_of) != len(columns):
+            raise ValueError("the columns must be one or more, open and different")
+        if max_depth < 1:
+            raise ValueError("the depth must be at least 1")
+        other, empty = mover ^ occupied, grid.cells - count_bits(occupied)
+        mine, theirs = grid.threats(mover, occupied), grid.threats(other, occupied)
+        for move, column in column_of.items():
             if move & mine:
-                return column, WIN + empty, 1
-        moves.sort(key=lambda pair: (not pair[0] & theirs, bool(pair[0] << 1 & theirs)))
-        worths, good_rows = (
-            self._worths,
-            (grid.rows(grid.height % 2), grid.rows(1 - grid.height % 2)),
-        )
+                return column, WIN + empty - 1, 1
+        moves = [move for move in column_of if not theirs & (playable + move)]
+        if not moves:
+            return column_of[max(column_of, key=lambda move: move & theirs)], 2 - WIN - empty, 1
+
+        side = (grid.cells - empty) & 1
+        judge = self._evaluation.threat_worths[1 - side]
+        children, values = {}, {}
+        for move in moves:
+            threats = grid.threats(mover | move, occupied | move)
+            worth = self._evaluation.line_worth(1 - side, other, mover | move)
+            children[move] = other, occupied | move, theirs & ~move, threats, worth, empty - 1
+            values[move] = -worth - judge[theirs & ~move | threats << grid.lane_bits]
+        moves.sort(key=values.__getitem__, reverse=True)
+
+        for shard in self._shards:
+            shard.clear()  # So that an answer does not depend on earlier questions.
+        search = self._searcher()
+        value, completed = values[moves[0]], 0
+        try:
+            while completed < min(max_depth, empty, 255) and abs(value) < WIN:
+                value = -search(*children[moves[0]], completed, -_INFINITE, _INFINITE)
+                for move in moves[1:]:
+                    if -search(*children[move], completed, -value - 1, -value) > value:
+                        found = -search(*children[move], completed, -_INFINITE, -value)
+                        if found > value:
+                            value = found
+                            moves.remove(move)
+                            moves.insert(0, move)
+                completed += 1
+        except OutOfBudget:
+            pass
+        return column_of[moves[0]], value, completed
+
+    def _searcher(self) -> Callable[..., int]:
+        """The search as a closure, since Python reads variables faster than attributes."""
+        grid, shards, shard_count = self._grid, self._shards, len(self._shards)
+        bottom, full, cells, lane_bits = grid.bottom, grid.full, grid.cells, grid.lane_bits
+        columns = [grid.columns[column] for column in grid.centre_first]
+        evaluation = self._evaluation
+        all_effects, threat_worths = evaluation.effects, evaluation.threat_worths
+        gain_mask = (1 << GAIN_BITS) - 1
+        killers = [0] * (cells + 1)  # By the number of empty cells: the column that last refuted.
         check_at = 0.0
 
         def search(
             mover: int,
             occupied: int,
+            mine: int,
             theirs: int,
-            empty: int,
             worth: int,
+            empty: int,
             depth: int,
             alpha: int,
             beta: int,
         ) -> int:
+            """Fail-soft alpha-beta, where the mover cannot win at once. `worth` is of the lines."""
             nonlocal check_at
+            playable = moves = (occupied + bottom) & full
+            forced = moves & theirs
+            if forced:
+                moves = 0 if forced & (forced - 1) else forced
+            moves &= ~(theirs >> 1)
+            if not moves:
+                return 2 - WIN - empty if empty else 0
+            if empty <= 2:
+                return 0
+            side = (cells - empty) & 1
+            if forced:
+                depth += 1  # A forced reply is free.
+            elif depth <= 2:
+                static = worth + threat_worths[side][mine | theirs << lane_bits]
+                if depth <= 0 or static - _MARGIN * depth >= beta > -WIN:
+                    return static
+
             if self.nodes >= check_at:
                 check_at = self.next_check(self.nodes)
             self.nodes += 1
-            playable = grid.playable(occupied)
-            mine = grid.threats(mover, occupied)
-            if mine & playable:
-                return WIN + empty
-            if empty <= 1:
-                return 0
-            forced = playable & theirs
-            moves = (forced or playable) & ~(theirs >> 1)
-            if not moves or forced & (forced - 1):
-                return -WIN - empty + 1
-            if depth <= 0 and not forced:
-                return worth + threat_worth(grid, mine, theirs, good_rows[empty & 1])
-            for column in grid.centre_first:
-                move = moves & grid.columns[column]
-                if move:
-                    made = grid.threats(mover | move, occupied | move)
-                    alpha = max(
-                        alpha,
-                        -search(
-                            mover ^ occupied,
-                            occupied | move,
-                            made,
-                            empty - 1,
-                            -worth - worths[move],
-                            depth - 1,
-                            -beta,
-                            -alpha,
-                        ),
-                    )
-                    if alpha >= beta:
-                        break
-            return alpha
+            hint = 0
+            if depth > 1:
+                key = mover + occupied
+                shard = shards[key % shard_count]
+                entry = shard.get(key)
+                if entry is not None:
+                    value = (entry >> 12 & 0xFFFF) - _INFINITE
+                    if entry >> 2 & 0x3FF >= depth and (
+                        entry & _AT_LEAST if value >= beta else entry & _AT_MOST and value <= alpha
+                    ):
+                        return value
+                    hint = entry >> 28
 
-        answer = moves[0][1], 0, 0
-        try:
-            for depth in range(1, min(max_depth, empty) + 1):
-                best = -2 * WIN
-                for move, column in list(moves):
-                    made = grid.threats(mover | move, occupied | move)
-                    value = -search(
-                        mover ^ occupied,
-                        occupied | move,
-                        made,
-                        empty - 1,
-                        -worths[move],
-                        depth - 1,
-                        -2 * WIN,
-                        -best,
-                    )
+            other = mover ^ occupied
+            pair = mover | other << lane_bits
+            effects, judge = all_effects[side], threat_worths[1 - side]
+            unchanged = judge[theirs & ~moves | mine << lane_bits]
+            best = -_INFINITE
+            children = []
+            for column in columns:
+                move = moves & column
+                if not move:
+                    continue
+                a, up, b, across, c, falling, d, rising = effects.get(
+                    move
+                ) or evaluation.effects_of(side, move)
+                effect = up[pair & a] + across[pair & b] + falling[pair & c] + rising[pair & d]
+                gained = worth + (effect & gain_mask) - GAIN_BIAS
+                if effect > gain_mask:
+                    threats = mine | effect >> GAIN_BITS
+                    value = gained - judge[theirs & ~move | threats << lane_bits]
+                else:
+                    threats = mine
+                    value = gained - unchanged
+                urgent = threats and threats & (playable + move)
+                if urgent:
+                    if urgent & (urgent - 1) or urgent << 1 & threats:
+                        return WIN + empty - 3
+                elif depth == 1:
                     if value > best:
+                        if value >= beta:
+                            return value
                         best = value
-                        moves.remove((move, column))
-                        moves.insert(0, (move, column))
-                answer = moves[0][1], best, depth
-                if abs(best) >= WIN:
-                    break
-        except OutOfBudget:
-            pass
-        return answer
+                    continue
+                if move == hint:
+                    value += WIN
+                elif move == killers[empty]:
+                    value += 30
+                children.append((value, move, threats, gained, urgent))
+
+            children.sort(reverse=True)
+            floor, tried = alpha, 0
+            for _, move, threats, gained, urgent in children:
+                if best > alpha:
+                    alpha = best
+                child = other, occupied | move, theirs & ~move, threats, -gained, empty - 1
+                value = _INFINITE
+                if tried:
+                    # Later moves are rarely best: try to dismiss them with a shallower search.
+                    if tried > 1 and depth > 2 and not urgent:
+                        shallow = depth - (3 if tried > 3 and depth > 4 else 2)
+                        value = -search(*child, shallow, -alpha - 1, -alpha)
+                    if value > alpha and beta > alpha + 1:
+                        value = -search(*child, depth - 1, -alpha - 1, -alpha)
+                if value > alpha:
+                    value = -search(*child, depth - 1, -beta, -alpha)
+                tried += 1
+                if value > best:
+                    best = value
+                    if value > alpha:
+                        hint = move
+                    if value >= beta:
+                        killers[empty] = move
+                        break
+
+            if depth > 1:
+                if len(shard) >= SHARD_ENTRIES:
+                    shard.clear()
+                flags = _AT_LEAST * (best > floor) | _AT_MOST * (best < beta)
+                shard[key] = hint << 28 | (best + _INFINITE) << 12 | depth << 2 | flags
+            return best
+
+        return search
