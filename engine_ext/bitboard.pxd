@@ -43,7 +43,7 @@ cdef extern from "machine.h" nogil:
     void store_lanes(word_t* words, lanes_t lanes)
     lanes_t where_zero(lanes_t lanes)  # all ones in each lane that is 0
     unsigned zero_lanes(lanes_t lanes)  # one bit for each lane that is 0
-    lanes_t reverse_bytes(lanes_t lanes)
+    lanes_t take_bits(word_t* bits)  # moves the lowest set bits out, one to a lane
 
 
 cdef inline int set_shape(Shape* shape, int width, int height) except -1:
@@ -151,9 +151,12 @@ cdef inline word_t threat_cells(const Shape* shape, word_t discs, word_t occupie
     return first_lane(threat_lanes(shape, spread(discs), spread(board_of(shape) ^ occupied)))
 
 
+cdef inline lanes_t safe_lanes(lanes_t playable, lanes_t enemy_threats) noexcept nogil:
+    cdef lanes_t forced = playable & enemy_threats
+    cdef lanes_t choices = (playable & where_zero(forced)) | forced
+    return choices & where_zero(forced & (forced - 1)) & ~(enemy_threats >> 1)
+
+
 cdef inline word_t safe_cells(word_t playable, word_t enemy_threats) noexcept nogil:
     """The moves after which the opponent cannot win at once."""
-    cdef word_t forced = playable & enemy_threats
-    if forced != 0:
-        playable = forced if (forced & (forced - 1)) == 0 else 0
-    return playable & ~(enemy_threats >> 1)
+    return first_lane(safe_lanes(spread(playable), spread(enemy_threats)))

@@ -72,9 +72,10 @@ FC_INLINE lanes_t where_zero(lanes_t lanes) { return (lanes_t)(lanes == 0); }
 FC_INLINE unsigned zero_lanes(lanes_t lanes) {
     return (unsigned)_mm256_movemask_pd((__m256d)where_zero(lanes));
 }
-FC_INLINE lanes_t reverse_bytes(lanes_t lanes) {
-    const long long low = 0x0001020304050607, high = 0x08090a0b0c0d0e0f;
-    return (lanes_t)_mm256_shuffle_epi8((__m256i)lanes, _mm256_set_epi64x(high, low, high, low));
+FC_INLINE lanes_t take_bits(word_t *bits) {
+    word_t a = *bits, b = a & (a - 1), c = b & (b - 1), d = c & (c - 1);
+    *bits = d & (d - 1);
+    return (lanes_t){a ^ b, b ^ c, c ^ d, d ^ *bits};
 }
 #else
 #define VECTOR 0
@@ -84,13 +85,24 @@ FC_INLINE lanes_t spread(word_t bits) { return bits; }
 FC_INLINE word_t first_lane(lanes_t lanes) { return lanes; }
 FC_INLINE lanes_t where_zero(lanes_t lanes) { return -(word_t)(lanes == 0); }
 FC_INLINE unsigned zero_lanes(lanes_t lanes) { return lanes == 0; }
-FC_INLINE lanes_t reverse_bytes(lanes_t lanes) { return __builtin_bswap64((uint64_t)lanes); }
+FC_INLINE lanes_t take_bits(word_t *bits) {
+    word_t lowest = *bits & -*bits;
+    *bits ^= lowest;
+    return lowest;
+}
 #endif
 
 FC_INLINE lanes_t load_lanes(const word_t *words) { return *(const lanes_t *)words; }
 FC_INLINE void store_lanes(word_t *words, lanes_t lanes) { *(lanes_t *)words = lanes; }
 
+FC_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
+    return (uint64_t)(((unsigned __int128)a * b) >> 64);
+}
+
 #define load_shared(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #define store_shared(address, value) __atomic_store_n(address, value, __ATOMIC_RELAXED)
+#define swap_if_equal(address, old, value) __sync_bool_compare_and_swap(address, old, value)
+#define acquire_fence() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define release_fence() __atomic_thread_fence(__ATOMIC_RELEASE)
 
 #endif
