@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV ?= .venv
+
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+BUILD_REQUIREMENTS := $(shell sed -n 's/^requires = \[\(.*\)\]/\1/p' pyproject.toml | tr -d ,)
+CYTHON_SOURCES := $(wildcard engine_ext/*.pyx engine_ext/*.pxd)
+
+# Each stamp records a finished step, so that a step reruns only when its inputs change.
+PROJECT := $(VENV)/project.stamp
+TOOLS := $(VENV)/tools.stamp
+EXTENSIONS := build/extensions.stamp
+
+.PHONY: demo test exhaustive lint sanitize build dev clean
+.NOTPARALLEL:
+
+demo: build
+	$(BIN)/fourcast --verbose < docs/demo-match.txt
+
+test: dev
+	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+exhaustive: dev
+	$(BIN)/python -m pytest -m exhaustive $(PYTEST_ARGS)
+
+lint: $(TOOLS)
+	$(BIN)/ruff check .
+	$(BIN)/cython-lint $(CYTHON_SOURCES)
+	$(BIN)/mypy
+
+sanitize: dev
+	PATH="$(abspath $(BIN)):$$PATH" bash .ci/sanitize
+
+build: $(PROJECT) $(EXTENSIONS)
+
+dev: build $(TOOLS)
+
+clean:
+	rm -rf build dist *.egg-info engine_ext/*.so
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \
+		{ echo "Fourcast needs Python 3.10 or later: make PYTHON=/path/to/python" >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+# pip would compile every extension afresh, so it builds only the smallest one.
+$(PROJECT): pyproject.toml | $(BIN)/pip
+	$(INSTALL) $(BUILD_REQUIREMENTS)
+	FOURCAST_BUILD=cpu $(INSTALL) --no-build-isolation --editable .
+	@touch $@
+
+$(TOOLS): $(PROJECT)
+	FOURCAST_BUILD=cpu $(INSTALL) --no-build-isolation --editable '.[all,dev]'
+	@touch $@
+
+$(EXTENSIONS): setup.py $(CYTHON_SOURCES) $(wildcard engine_ext/*.h) | $(PROJECT)
+	FOURCAST_BUILD= $(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
