@@ -1,0 +1,1 @@
+"""Playing on a web page that someone else made, through a real browser."""

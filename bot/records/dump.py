@@ -1,0 +1,180 @@
+"""One bot's dump of a riddles.io or TheAIGames match: what it was sent, and what it replied."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bot.board import Board
+from bot.errors import MalformedError, UnsupportedError
+from bot.protocols.messages import Fault, Field, Request, Setting
+from bot.protocols.riddles import RiddlesWire
+from bot.records.record import USUAL_SIZE, Record, board_from_cells, pick_game
+from bot.textfile import MAX_LINE_LENGTH, excerpt
+
+_MOST_LINES = 200_000
+_FLAGS = re.IGNORECASE | re.MULTILINE
+_SPACE = r"[^\S\n]"
+_FIELD_LINE = rf"update{_SPACE}+game{_SPACE}+field"
+_FIRST_SIGN = re.compile(rf"^{_SPACE}*(settings{_SPACE}|{_FIELD_LINE})", _FLAGS)
+# Any other line is a round number or the bot's own log.
+_LINES_THAT_MATTER = re.compile(
+    rf"^{_SPACE}*(settings|{_FIELD_LINE}|action|place_disc|output|response)\b"
+    rf".{{0,{MAX_LINE_LENGTH}}}",
+    _FLAGS,
+)
+_REPLY = re.compile(r'(?:output from your bot: ?|(?=place_disc))"?(.*?)"?', re.IGNORECASE)
+
+
+@dataclass
+class _Turn:
+    """A field, and what was asked and answered before the next one."""
+
+    line: int
+    field: Field
+    bank_ms: int | None = None
+    asked: bool = False
+    reply: str | None = None
+    timed_out: bool = False
+
+
+@dataclass
+class _Game:
+    settings: dict[str, int]
+    names: list[str]
+    turns: list[_Turn] = field(default_factory=list)
+
+
+def is_dump(text: str) -> bool:
+    return _FIRST_SIGN.search(text) is not None
+
+
+def read(text: str, game: int, size: tuple[int, int] | None) -> Record:
+    games = _split_games(text)
+    if not games:
+        raise MalformedError("the dump has no `update game field` line, so no game to review")
+    record = _replay(pick_game(games, game), size or USUAL_SIZE)
+    record.game, record.games = game, len(games)
+    return record
+
+
+def read_settings(text: str) -> dict[str, int]:
+    """The numeric settings of the first game in a dump."""
+    games = _split_games(text)
+    return games[0].settings if games else {}
+
+
+def board_from_field(cells: Field, size: tuple[int, int]) -> Board:
+    """The position in a field. `size` counts only where the field does not mark its rows."""
+    if cells.fault:
+        raise MalformedError(cells.fault)
+    if cells.width:
+        size = cells.width, len(cells.cells) // cells.width
+    return board_from_cells(cells.cells, *size)
+
+
+def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    number, position = 1, 0
+    for count, found in enumerate(_LINES_THAT_MATTER.finditer(text)):
+        if count == _MOST_LINES:
+            raise UnsupportedError(f"a dump has at most {_MOST_LINES} protocol lines")
+        number += text.count("\n", position, found.start())
+        position = found.start()
+        yield number, " ".join(found[0].split())
+
+
+def _split_games(text: str) -> list[_Game]:
+    wire = RiddlesWire()
+    games = [_Game({}, [])]
+    for number, line in _numbered_lines(text):
+        messages = wire.read(line)
+        if games[-1].turns and _starts_game(line, messages, games[-1].turns[-1]):
+            games.append(_Game(dict(games[-1].settings), games[-1].names))
+        game = games[-1]
+        for message in messages:
+            if isinstance(message, Setting):
+                game.settings[message.name] = message.value
+            elif isinstance(message, Field):
+                game.turns.append(_Turn(number, message))
+            elif isinstance(message, Request) and game.turns:
+                turn = game.turns[-1]
+                turn.bank_ms = turn.bank_ms if turn.asked else message.time_ms
+                turn.asked, turn.reply, turn.timed_out = True, None, False
+            elif isinstance(message, Fault) and line.lower().startswith("settings field_"):
+                raise MalformedError(f"line {number}: {message.cause}")
+        _read_for_people(line, game)
+    return [game for game in games if game.turns]
+
+
+def _starts_game(line: str, messages: Sequence[object], last: _Turn) -> bool:
+    for message in messages:
+        if isinstance(message, Field):
+            discs, before = (sum(map(bool, each.cells)) for each in (message, last.field))
+            return not message.fault and discs <= 1 and discs < before
+    return line.lower().startswith("settings player_names") or any(
+        isinstance(message, Setting) for message in messages
+    )
+
+
+def _read_for_people(line: str, game: _Game) -> None:
+    """Read the lines that a bot passes over: names, its own replies and time-outs."""
+    if line.lower().startswith("settings player_names "):
+        game.names = line.split(" ", 2)[2].split(",")
+    elif game.turns and game.turns[-1].asked:
+        if reply := _REPLY.fullmatch(line):
+            game.turns[-1].reply = reply[1]
+        game.turns[-1].timed_out |= line.lower().startswith("response timed out")
+
+
+def _replay(game: _Game, size: tuple[int, int]) -> Record:
+    size = game.settings.get("width", size[0]), game.settings.get("height", size[1])
+    first = game.turns[0]
+    record = Record("TheAIGames dump" if first.field.width else "riddles.io dump")
+    record.name_players(game.names)
+    with record.reading(f"line {first.line}"):
+        board = board_from_field(first.field, size)
+        # The second player's dump opens with one disc, which is a move all the same.
+        record.start = board if board.discs > 1 else Board((), board.width, board.height)
+    if record.problem:
+        raise MalformedError(record.problem)
+    banks: dict[int, int] = {}
+    for turn in game.turns:
+        with record.reading(f"line {turn.line}"):
+            record.reach(board_from_field(turn.field, size))
+        if record.problem:
+            break
+        if turn.bank_ms is not None:
+            banks.setdefault(len(record.moves), turn.bank_ms)
+    else:
+        _finish(record, game.turns[-1])
+    record.times_ms = _times_from_banks(banks, game.settings)
+    return record
+
+
+def _finish(record: Record, last: _Turn) -> None:
+    """No field follows the last reply, so that alone says how the dump ends."""
+    if record.board.is_over:
+        return
+    # TheAIGames asks again after a bad reply, so there one does not prove a loss.
+    loser = None if last.field.width else record.board.turn
+    if last.timed_out or last.reply == "null":
+        record.stop("the bot ran out of time", loser)
+    elif last.reply is not None:
+        move = re.fullmatch(r"place_disc ([0-9]{1,3})", last.reply, re.IGNORECASE)
+        if move and int(move[1]) in record.board.legal_moves:
+            record.play(int(move[1]))
+        else:
+            record.stop(f"the reply {excerpt(last.reply)} is not a legal move", loser)
+
+
+def _times_from_banks(banks: dict[int, int], settings: dict[str, int]) -> dict[int, float]:
+    """A move's time shows in the next bank, unless the increment filled that to the brim."""
+    if "timebank" not in settings or "time_per_move" not in settings:
+        return {}
+    times: dict[int, float] = {}
+    for index, before in banks.items():
+        after = banks.get(index + 2)
+        if after is not None and after < settings["timebank"]:
+            times[index] = max(before + settings["time_per_move"] - after, 0)
+    return times

@@ -1,0 +1,1 @@
+"""The page that `fourcast serve` offers, and the API behind it."""

@@ -1,0 +1,19 @@
+"""The opponents on the page, weakest first."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Level(NamedTuple):
+    agent: str
+    summary: str
+
+
+LEVELS = {
+    "easy": Level("easy", "Wins, blocks, or else guesses"),
+    "medium": Level("alphabeta:depth=3,eval=cells", "Looks three moves ahead"),
+    "hard": Level("mcts:playouts=3000", "Tries out thousands of games"),
+    "expert": Level("alphabeta:depth=12", "Plans its threats far ahead"),
+    "perfect": Level("perfect", "Solves the game and sets traps"),
+}
