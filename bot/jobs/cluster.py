@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from typing import Any
 
 from bot.errors import ResourceError
 from bot.jobs.local import Pool
@@ -17,11 +18,12 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     """Connect to the scheduler at `address`. Its workers need the same Fourcast installed."""
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise ResourceError("--scheduler needs Dask: install fourcast's [dask] extra") from error
+    connect: Callable[..., Any] = Client  # Dask's client is not annotated
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ResourceError(f"cannot reach a Dask scheduler at {address!r}: {error}") from error
     try:

@@ -1,0 +1,1 @@
+"""Building and verifying the books that `openings` reads. A match never imports this."""
