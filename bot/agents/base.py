@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import sys
+import time
 from typing import TYPE_CHECKING
 
 from bot.errors import IllegalError
 from bot.limits import Limit
-from bot.result import Result
+from bot.result import Result, score_range
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from bot.agents.options import Options
     from bot.board import Board
+
+# Kept back from a hard limit, for a search to unwind.
+_RETURN_SECONDS = 0.002
 
 
 class Setup:
@@ -59,13 +63,20 @@ class Agent:
 
 def estimated(board: Board, column: int, value: int, nodes: int, seconds: float) -> Result:
     """A result that proves nothing: its bounds are the quickest loss and the quickest win."""
-    lower, upper = -(board.empty_cells // 2), (board.empty_cells + 1) // 2
+    lower, upper = score_range(board)
     return Result(column, value, lower, upper, "estimate", "estimate", nodes, seconds)
 
 
-def shortest(*durations: float | None) -> float | None:
-    """The least of the durations that are given, or None if none is."""
-    return min((duration for duration in durations if duration is not None), default=None)
+def search_seconds(limit: Limit, aim: float | None, started: float) -> float | None:
+    """How long a search may run from now, if the move began at `started`.
+
+    An agent that plays by time has an `aim`, and also keeps to the soft limit. One that has a
+    fixed amount of work to do may use all of the hard limit.
+    """
+    hard = None if limit.seconds is None else limit.seconds - _RETURN_SECONDS
+    ends = [hard] if aim is None else [hard, aim, limit.soft_seconds]
+    end = min((seconds for seconds in ends if seconds is not None), default=None)
+    return None if end is None else end - (time.monotonic() - started)
 
 
 def _warn_on_stderr(message: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bot.agents.random import RandomAgent
+from bot.geometry import geometry_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -16,17 +17,11 @@ class EasyAgent(RandomAgent):
     """Sees the fours that can be made now, and nothing further."""
 
     def _candidates(self, board: Board) -> Sequence[int]:
-        return board.winning_moves or _blocks(board) or board.legal_moves
+        return board.winning_moves or blocking_moves(board) or board.legal_moves
 
 
-def _blocks(board: Board) -> list[int]:
+def blocking_moves(board: Board) -> tuple[int, ...]:
     """The columns in which the opponent would win if it were their turn."""
-    return [
-        column
-        for column in board.legal_moves
-        if any(
-            column in board.play(other).winning_moves
-            for other in board.legal_moves
-            if other != column
-        )
-    ]
+    geometry = geometry_of(board.width, board.height)
+    threats = geometry.threats(board.mover ^ board.occupied)
+    return geometry.columns_in(threats & geometry.playable(board.occupied))

@@ -1,0 +1,82 @@
+"""`mcts`: Monte Carlo tree search with UCB1, by playouts or by time."""
+
+from __future__ import annotations
+
+import math
+import time
+from random import Random
+from typing import TYPE_CHECKING
+
+from bot.agents.base import Agent, Setup, estimated, search_seconds
+from bot.agents.easy import blocking_moves
+from bot.agents.native import require_native
+from bot.errors import ResourceError
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from bot.agents.options import Options
+    from bot.board import Board
+    from bot.limits import Limit
+    from bot.result import Result
+    from engine_ext.lookahead import Tree
+
+
+class MctsAgent(Agent):
+    """Plays the most visited move, and keeps that move's subtree for the next turn.
+
+    A result's score runs from -1000 to 1000, for all playouts lost to all won.
+    """
+
+    def __init__(self, options: Options, setup: Setup) -> None:
+        exploration = options.number("c", 0, 100)
+        self._exploration = math.sqrt(2) if exploration is None else exploration
+        self._playouts = options.integer("playouts", 1, 1_000_000_000)
+        self._seconds = options.seconds() or (1.0 if self._playouts is None else None)
+        self._memory_mb = options.integer("memory_mb", 1, 65536) or 64
+        self._random = Random(setup.seed)
+        self._trees: dict[tuple[int, int], Tree] = {}
+        require_native("mcts")
+
+    def new_game(self) -> None:
+        for tree in self._trees.values():
+            tree.clear()
+
+    def kernel_name(self, board: Board) -> str:
+        return "native"
+
+    def _choose(self, board: Board, limit: Limit, history: Sequence[int] | None) -> Result:
+        started = time.monotonic()
+        tree = self._tree_for(board.width, board.height)
+        if board.winning_moves:
+            return estimated(board, board.winning_moves[0], 1000, 0, time.monotonic() - started)
+        if not board.safe_moves:
+            column = self._random.choice(blocking_moves(board) or board.legal_moves)
+            return estimated(board, column, -1000, 0, time.monotonic() - started)
+        playouts = [count for count in (self._playouts, limit.nodes) if count is not None]
+        if len(board.safe_moves) == 1:
+            playouts.append(1)  # there is nothing to decide, but the root must follow the game
+        playouts_before = tree.playouts
+        tallies = tree.search(
+            board.mover,
+            board.occupied,
+            search_seconds(limit, self._seconds, started),
+            min(playouts, default=None),
+            self._random.getrandbits(64),
+        )
+        column = max(board.safe_moves, key=lambda column: tallies.get(column, (0, 0.0)))
+        visits, points = tallies.get(column, (0, 0.0))
+        value = round(2000 * points / visits) - 1000 if visits else 0
+        nodes = tree.playouts - playouts_before
+        return estimated(board, column, value, nodes, time.monotonic() - started)
+
+    def _tree_for(self, width: int, height: int) -> Tree:
+        if (width, height) not in self._trees:
+            self._trees.clear()
+            native = require_native("mcts", width, height)
+            try:
+                tree = native.Tree(width, height, self._memory_mb * 1024, self._exploration)
+            except MemoryError:
+                raise ResourceError(f"mcts cannot allocate {self._memory_mb} MB") from None
+            self._trees[width, height] = tree
+        return self._trees[width, height]

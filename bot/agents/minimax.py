@@ -1,0 +1,61 @@
+"""`minimax`: every line to a fixed depth, with no pruning."""
+
+from __future__ import annotations
+
+import time
+from random import Random
+from typing import TYPE_CHECKING
+
+from bot.agents.base import Agent, Setup, estimated, search_seconds
+from bot.agents.native import require_native
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from bot.agents.options import Options
+    from bot.board import Board
+    from bot.limits import Limit
+    from bot.result import Result
+    from engine_ext.lookahead import Lookahead
+
+MAX_DEPTH = 128
+
+
+class MinimaxAgent(Agent):
+    """Of equal moves it plays the most central, or with a seed a random one.
+
+    It deepens a ply at a time, so a clock too short for the full depth still gets a move.
+    """
+
+    _method = "minimax"
+
+    def __init__(self, options: Options, setup: Setup) -> None:
+        self._depth, self._seconds = self._read_effort(options)
+        self._evaluation = options.choice("eval", "threats", "cells")
+        self._random = None if setup.seed is None else Random(setup.seed)
+        self._searches: dict[tuple[int, int], Lookahead] = {}
+        require_native(self._method)
+
+    def _read_effort(self, options: Options) -> tuple[int, float | None]:
+        """The depth to reach, and the time to aim at if the agent plays by time."""
+        return options.integer("depth", 1, MAX_DEPTH) or 4, None
+
+    def kernel_name(self, board: Board) -> str:
+        return "native"
+
+    def _choose(self, board: Board, limit: Limit, history: Sequence[int] | None) -> Result:
+        started = time.monotonic()
+        size = board.width, board.height
+        if size not in self._searches:
+            self._searches = {size: require_native(self._method, *size).Lookahead(*size)}
+        search = self._searches[size]
+        columns = sorted(board.legal_moves, key=lambda column: abs(2 * column + 1 - board.width))
+        if self._random is not None:
+            self._random.shuffle(columns)
+        nodes_before = search.nodes
+        search.set_limits(search_seconds(limit, self._seconds, started), limit.nodes)
+        column, value, _ = search.deepen(
+            board.mover, board.occupied, columns, self._depth, self._evaluation, self._method
+        )
+        nodes = search.nodes - nodes_before
+        return estimated(board, column, value, nodes, time.monotonic() - started)

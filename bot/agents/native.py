@@ -1,0 +1,28 @@
+"""Access to the compiled searches, for the agents that have no pure-Python form."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import engine_ext
+from bot.errors import ResourceError, UnsupportedError
+from bot.geometry import KERNEL_BITS
+
+if TYPE_CHECKING:
+    from types import ModuleType
+
+
+def require_native(agent_name: str, width: int = 7, height: int = 6) -> ModuleType:
+    """The build of engine_ext/lookahead.pyx for this size, or an error that says why none is."""
+    if width * (height + 1) > KERNEL_BITS:
+        raise UnsupportedError(
+            f"{agent_name} cannot play on {width}x{height}: width x (height + 1) must be at most "
+            f"{KERNEL_BITS}; perfect, easy and random play any size"
+        )
+    module = engine_ext.load_native("lookahead", width, height)
+    if module is None:
+        raise ResourceError(
+            f"{agent_name} needs the compiled kernel, which is missing or turned off by "
+            "FOURCAST_KERNEL=python; install Fourcast where there is a C compiler"
+        )
+    return module
