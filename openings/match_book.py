@@ -90,11 +90,16 @@ class MatchBook(BookFile):
         discs = bin(occupied).count("1")
         if discs > self.max_discs:
             return None
-        tried: set[int] = set()
+        # On a symmetric position the book's move depends on which image the line came through.
+        tried: set[tuple[int, bool]] = set()
 
         def extend(line: tuple[int, ...], placed: int) -> tuple[int, ...] | None:
             if placed == occupied:
                 return line if self.entry(line) else None
+            state = placed, is_mirrored(line, self.width)
+            if state in tried:
+                return None
+            tried.add(state)
             ours = (discs - len(line)) % 2 == 0
             columns = list(self.replies(line) if ours else range(self.width))
             if history is not None and len(line) < len(history):
@@ -102,8 +107,7 @@ class MatchBook(BookFile):
             for column in columns:
                 bottom = 1 << column * (self.height + 1)
                 cell = (placed + bottom) & ~placed
-                if cell & (mover if ours else occupied ^ mover) and placed | cell not in tried:
-                    tried.add(placed | cell)
+                if cell & (mover if ours else occupied ^ mover):
                     found = extend((*line, column), placed | cell)
                     if found is not None:
                         return found

@@ -1,0 +1,109 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import openings
+from bot.board import Board, move_string
+from bot.books.match_verify import walk
+from bot.books.recipe import MatchRecipe, ValueRecipe
+from bot.cli import main
+from bot.cli.book import _default_output
+from openings.match_book import line_key
+from tests.books.tamper import altered
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, book_bytes, value_bytes):
+    """Run `fourcast book` beside the small books, and return (status, stdout, stderr)."""
+    monkeypatch.chdir(tmp_path)
+    Path("small.book").write_bytes(book_bytes)
+    Path("small.values").write_bytes(value_bytes)
+    capsys.readouterr()
+    return lambda arguments: (main(["book", *arguments.split()]), *capsys.readouterr())
+
+
+def test_the_recorded_command_makes_the_same_book(run):
+    status, out, err = run("build --size 4x4 --max-plies 3 --traps off --workers 1")
+    assert status == 0
+    assert "100%" in err
+    command = re.search("made by: fourcast book (.*)", out)[1]
+    assert run(f"{command} --output again --workers 1 --checkpoint kept")[0] == 0
+    assert Path("again").read_bytes() == Path("4x4.book").read_bytes()
+    assert Path("kept").exists()
+    status, out, _ = run("verify --book again --workers 1 --samples 3")
+    assert status == 0
+    assert "second seat: 20 sequences answered" in out
+    assert out.endswith("\nverified\n")
+
+
+def test_only_the_standard_options_replace_a_shipped_file():
+    assert _default_output(MatchRecipe()) == Path(openings.shipped_path(7, 6, "book"))
+    assert _default_output(ValueRecipe()) == Path(openings.shipped_path(7, 6, "values"))
+    assert _default_output(MatchRecipe(max_plies=4)) == Path("7x6.book")
+
+
+def test_verify_tells_a_value_table_by_its_content(run):
+    status, out, _ = run("verify --book small.values --samples 7")
+    assert status == 0
+    assert "searched again: 7 of" in out
+
+
+def test_verify_exits_with_failure_on_a_fault(run, short_bytes):
+    book = openings.MatchBook(short_bytes, "short")
+    Path("wrong.book").write_bytes(altered(book, {line_key((), 5): None}))
+    status, out, err = run("verify --book wrong.book --workers 1")
+    assert status == 1
+    assert "FAULT the empty board: missing from the book" in out
+    assert "wrong.book: not verified" in err
+
+
+def test_show_explains_an_entry(run, book):
+    status, out, _ = run("show 5 --book small.book")
+    assert status == 0
+    assert f"book move: column {book.entry([4]).column + 1}\n" in out
+    assert re.search(r"value: wins in \d+ \(score \d\)", out)
+    assert "opponent's columns: 5 (key 11, stored mirrored)" in out
+    assert "value: draw (score 0)" in run("show --book small.book")[1]
+
+
+def test_show_says_why_there_is_no_entry(run, book):
+    first = book.entry([]).column + 1
+    assert f"move 1 was column 1; the book plays {first}" in run("show 13 --book small.book")[1]
+    line = next(iter(walk(book).exits.values()))
+    assert "the search takes over" in run(f"show {move_string(line)} --book small.book")[1]
+
+
+def test_show_gives_every_column_from_a_value_table(run, values):
+    out = run("show --book small.values")[1]
+    edge = Board([0], 5, 4)
+    assert f"(score {-values.score(edge.mover, edge.occupied)})\n  column 2" in out
+    assert "column 3: draw" in out
+    assert "ends at 5 discs" in run("show 123451 --book small.values")[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("show 9 --book small.book", "there is no column 9"),
+        ("show 1212121 --book small.book", "the game is over"),
+        ("show --book nowhere", "nowhere: cannot read"),
+        ("show --book small.book --values", "small.book: is a match book"),
+        ("verify --book small.book --size 7x6", "small.book: made for a 5x4 board, not 7x6"),
+        ("verify --size 5x5", "no match book is shipped for 5x5"),
+        ("build --size 20x20", "no book can be built for 20x20"),
+        ("build --values --max-plies 30", "lower --max-plies"),
+        ("build --size 4x4 --values --node-budget 5", "are for the match book"),
+        ("build --size 4x4 --table-mb 5", "needs --values"),
+        ("build --size 4x4 --output no/such/folder", "there is no folder"),
+        ("build --size 4x4 --output .", "not a regular file"),
+        ("build --size 4x4 --output a --checkpoint a", "different files"),
+        ("build --size 4x4 --checkpoint small.book", "not a checkpoint"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_no_file(run, arguments, cause):
+    status, out, err = run(arguments)
+    assert (status, out) == (1, "")
+    assert cause in err
+    assert err.count("\n") == 1
+    assert sorted(path.name for path in Path().iterdir()) == ["small.book", "small.values"]

@@ -1,0 +1,88 @@
+import random
+
+import pytest
+
+import openings
+from bot.board import Board
+from bot.books.positions import key_of, levels
+from openings import BookFileError, MatchBook, ValueTable, container
+from openings.match_book import line_key
+from tests.books.tamper import altered
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: b"", "empty"),
+        (lambda data: data[:5], "truncated"),
+        (lambda data: data[:-1], "truncated"),
+        (lambda data: data + b"\n", "too long"),
+        (lambda data: bytes(len(data)), "not a Fourcast book"),
+        (lambda data: data[:-300] + bytes(300), "checksum"),
+        (lambda data: data[:9] + b"\x02" + data[10:], "format version 2"),
+        (lambda data: b"settings timebank 10000\n", "not a Fourcast book"),
+    ],
+)
+def test_a_damaged_file_is_refused_by_name(tmp_path, book_bytes, damage, cause):
+    path = tmp_path / "my.book"
+    path.write_bytes(damage(book_bytes))
+    with pytest.raises(BookFileError, match=f"my.book: .*{cause}"):
+        openings.load_book(str(path))
+
+
+def test_no_changed_byte_goes_unnoticed(value_bytes):
+    chance = random.Random(1)
+    for offset in [*range(120), *chance.sample(range(len(value_bytes)), 200)]:
+        damaged = bytearray(value_bytes)
+        damaged[offset] ^= chance.randrange(1, 256)
+        with pytest.raises(BookFileError):
+            ValueTable(bytes(damaged), "values")
+
+
+def test_the_other_kind_or_another_board_is_refused(book, value_bytes):
+    with pytest.raises(BookFileError, match="is a value table, where a match book is needed"):
+        MatchBook(value_bytes, "values")
+    with pytest.raises(BookFileError, match="small.book: made for a 5x4 board, not 7x6"):
+        book.check_size(7, 6)
+
+
+def test_a_missing_or_huge_file_is_refused(tmp_path):
+    path = tmp_path / "huge.book"
+    with pytest.raises(BookFileError, match="huge.book: cannot read"):
+        openings.load_book(str(path))
+    with open(path, "wb") as file:
+        file.truncate(2 * container.MAX_FILE_BYTES)
+    with pytest.raises(BookFileError, match="larger than the 64 MB"):
+        openings.load_book(str(path))
+
+
+def test_an_entry_off_the_board_is_refused(book):
+    wrong = MatchBook(altered(book, {line_key((), 5): (5, 0, 0)}), "wrong")
+    with pytest.raises(BookFileError, match="impossible entry"):
+        wrong.lookup(0, 0)
+
+
+def test_shipped_files_are_found_by_size(tmp_path, monkeypatch, book_bytes, value_bytes):
+    monkeypatch.setattr(openings, "_DIRECTORY", str(tmp_path))
+    assert openings.default_book(5, 4) is None
+    assert openings.default_values(5, 4) is None
+    (tmp_path / "5x4.book").write_bytes(book_bytes)
+    (tmp_path / "5x4.values").write_bytes(value_bytes)
+    (tmp_path / "6x4.values").write_bytes(value_bytes)
+    assert openings.default_book(5, 4).lookup(0, 0).lower == 0
+    assert openings.default_values(5, 4).score(0, 0) == 0
+    with pytest.raises(BookFileError, match="made for a 5x4 board, not 6x4"):
+        openings.default_values(6, 4)
+
+
+def test_only_mirror_images_share_a_position_key():
+    boards = [board for level in levels(5, 4, 7) for board in level]
+    assert len({key_of(board) for board in boards}) == len(boards)
+    assert all(key_of(board) == key_of(board.mirror()) for board in boards)
+
+
+def test_keys_are_those_of_format_version_1():
+    # From the right: two empty columns, the mover's disc, one of each, the other's, two empty.
+    assert key_of(Board.from_string("4453")) == int("0" + "0" + "01" + "012" + "02" + "0" + "0", 3)
+    assert line_key([3, 5, 3, 0], 7) == 2 * int("116", 7)
+    assert line_key([3, 3, 2], 7) == 2 * int("132", 7) + 1

@@ -1,0 +1,132 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from bot.books.crew import Crew
+from bot.books.match_build import build_match_book
+from bot.books.storage import Checkpoint, replace_file
+from bot.books.value_build import build_values
+from bot.cli import main
+from bot.errors import BookError
+from tests.books.conftest import SHORT_BOOK, SMALL_VALUES
+from tests.jobs.cluster import local_cluster
+
+BUILD = {"command": "a build"}
+# The real command, which signals its process group once 20 jobs are saved.
+INTERRUPTED = """
+import itertools, os, sys
+from bot.books.storage import Checkpoint
+from bot.cli import main
+add, saved = Checkpoint.add, itertools.count(1)
+def add_then_signal(*arguments):
+    add(*arguments)
+    if next(saved) == 20:
+        os.killpg(0, int(sys.argv[1]))
+Checkpoint.add = add_then_signal
+sys.exit(main(sys.argv[2:]))
+"""
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(
+    ("recipe", "expected"), [(SHORT_BOOK, "short_bytes"), (SMALL_VALUES, "value_bytes")]
+)
+def test_an_interrupted_build_resumes_to_the_same_bytes(
+    tmp_path, capsys, request, recipe, expected, signal_number
+):
+    output = tmp_path / "out"
+    output.write_bytes(b"the old book")
+    arguments = [*recipe.command.split()[1:], "--output", str(output), "--workers", "2"]
+    command = [sys.executable, "-c", INTERRUPTED, str(int(signal_number)), *arguments]
+    stopped = subprocess.run(command, capture_output=True, start_new_session=True, timeout=120)
+    assert stopped.returncode == (130 if signal_number == signal.SIGINT else -signal.SIGKILL)
+    assert b"Traceback" not in stopped.stderr
+    assert output.read_bytes() == b"the old book"
+
+    assert main(arguments) == 0
+    assert "20 jobs are done" in capsys.readouterr().err
+    assert output.read_bytes() == request.getfixturevalue(expected)
+    assert list(tmp_path.iterdir()) == [output]
+
+
+def test_dask_gives_the_same_bytes_though_a_worker_is_killed(tmp_path, short_bytes, value_bytes):
+    with local_cluster(2) as cluster:
+        victim = cluster.workers[0].pid
+
+        class KillingCheckpoint(Checkpoint):
+            saved = 0
+
+            def add(self, job, result):
+                self.saved += 1
+                if self.saved == 20:
+                    os.kill(victim, signal.SIGKILL)
+
+        crew = Crew(scheduler=cluster.scheduler_address)
+        checkpoint = KillingCheckpoint(tmp_path / "checkpoint", BUILD)
+        assert build_values(SMALL_VALUES, crew, 16, checkpoint) == value_bytes
+        assert checkpoint.saved > 40
+        assert build_match_book(SHORT_BOOK, crew) == short_bytes
+
+
+def test_saved_jobs_are_not_done_again(tmp_path):
+    path, done = tmp_path / "checkpoint", []
+
+    def double(batch):
+        done.extend(batch)
+        return [2 * item for item in batch]
+
+    assert Crew().map(double, [1, 2], "", checkpoint=Checkpoint(path, BUILD)) == [2, 4]
+    assert Crew().map(double, [3, 2, 1], "", checkpoint=Checkpoint(path, BUILD)) == [6, 4, 2]
+    assert done == [1, 2, 3]
+
+
+def test_torn_and_altered_lines_are_dropped(tmp_path):
+    path = tmp_path / "checkpoint"
+    checkpoint = Checkpoint(path, BUILD)
+    for job in "abc":
+        checkpoint.add(job, [-7])
+    path.write_text(path.read_text().replace('"a",[-7]', '"a",[7]')[:-4])
+    checkpoint = Checkpoint(path, BUILD)
+    assert (checkpoint.results, checkpoint.damaged_lines) == ({"b": [-7]}, 2)
+    checkpoint.add("d", [1])
+    assert Checkpoint(path, BUILD).results == {"b": [-7], "d": [1]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_checkpoint_survives_a_windows_editor(tmp_path, encoding):
+    path = tmp_path / "checkpoint"
+    Checkpoint(path, BUILD).add("a", [1])
+    path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
+    Checkpoint(path, BUILD).add("b", [2])
+    assert Checkpoint(path, BUILD).results == {"a": [1], "b": [2]}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("my notes\n", "not a checkpoint"),
+        ('{"format": "fourcast-checkpoint", "version": 2}', "version is 2"),
+        ('{"format": "fourcast-checkpoint", "version": 1, "command": "x"}', "command is 'x'"),
+    ],
+)
+def test_a_foreign_checkpoint_is_refused_and_left_alone(tmp_path, text, cause):
+    path = tmp_path / "checkpoint"
+    path.write_text(text)
+    with pytest.raises(BookError, match=cause):
+        Checkpoint(path, BUILD)
+    assert path.read_text() == text
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError("no space left")
+
+    path = tmp_path / "book"
+    path.write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="no space"):
+        replace_file(path, b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]

@@ -1,0 +1,109 @@
+"""The committed 7x6 books, against published data and against today's solver."""
+
+import csv
+import gzip
+import os
+import random
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import openings
+from bot.board import Board
+from bot.books.crew import Crew
+from bot.books.decide import exit_cost
+from bot.books.match_build import replies
+from bot.books.match_verify import check_claims, verify_match_book
+from bot.books.recipe import MIN_DISCS, NODE_BUDGET, MatchRecipe, ValueRecipe
+from bot.books.shared_table import DEFAULT_TABLE_MB, SharedTable
+from bot.books.value_verify import verify_values
+from bot.jobs import available_cores
+
+TROMP = Path(__file__).parents[3] / "shared" / "data" / "tromp-8ply.csv.gz"
+REBUILD = "the search has changed: run `fourcast book build`, then `fourcast book verify`"
+
+
+@pytest.fixture
+def table():
+    return openings.default_values(7, 6) or pytest.skip("the value table has not been built")
+
+
+@pytest.fixture
+def shipped():
+    return openings.default_book(7, 6) or pytest.skip("the match book has not been built")
+
+
+def test_the_table_is_whole_small_and_made_by_the_standard_command(table):
+    assert (table.max_discs, table.command) == (8, ValueRecipe().command)
+    assert os.path.getsize(table.name) <= 1_000_000
+
+
+def test_the_first_moves_have_their_published_scores(table):
+    boards = [Board([column]) for column in range(7)]
+    scores = [-table.score(board.mover, board.occupied) for board in boards]
+    assert scores == [-2, -1, 0, 1, 0, -1, -2]
+
+
+def test_the_table_agrees_with_every_row_of_tromps_database(table):
+    if not TROMP.exists():
+        pytest.skip(f"{TROMP} is not there")
+    bits = [1 << column * 7 + row for column in range(7) for row in range(6)]
+    agreed = Counter()
+    with gzip.open(TROMP, "rt") as file:
+        for *cells, result in csv.reader(file):
+            discs = {"x": 0, "o": 0, "b": 0}
+            for cell, bit in zip(cells, bits, strict=True):
+                discs[cell] |= bit
+            score = table.score(discs["x"], discs["x"] | discs["o"])
+            agreed[result] += result == ("win" if score > 0 else "loss" if score < 0 else "draw")
+    assert agreed == {"win": 44_473, "loss": 16_635, "draw": 6_449}
+
+
+def test_every_score_is_the_best_of_its_childrens(table):
+    findings, faults = verify_values(table, Crew(), samples=2, table_mb=64)
+    assert faults == []
+    assert findings[-1] == "searched again: 2 of the 91,295 deepest"
+
+
+@pytest.mark.exhaustive
+def test_a_large_sample_of_the_deepest_scores_is_found_again(table):
+    assert verify_values(table, Crew(available_cores()), 500, DEFAULT_TABLE_MB).faults == []
+
+
+def test_the_book_is_small_and_made_by_the_standard_command(shipped):
+    assert (shipped.number("min_discs"), shipped.command) == (MIN_DISCS, MatchRecipe().command)
+    assert os.path.getsize(shipped.name) <= 1_000_000
+    assert shipped.lookup(0, 0).column == 3
+
+
+def test_the_dearest_exits_are_still_within_the_budget(shipped):
+    lines = shipped.notes["dearest_exits"].split()
+    assert lines
+    for moves in lines:
+        assert exit_cost(Board.from_string(moves), NODE_BUDGET) is not None, REBUILD
+
+
+def test_random_lines_end_in_a_proven_entry_and_a_solved_exit(shipped):
+    chance = random.Random(4)
+    claims = []
+    for seat in (0, 1) * 6:
+        options = list(replies((), Board())) if seat else [((), Board())]
+        while options:
+            line, board = chance.choice(options)
+            entry = shipped.lookup(board.mover, board.occupied, line)
+            if entry is None:
+                assert board.discs > MIN_DISCS
+                assert exit_cost(board, NODE_BUDGET) is not None, REBUILD
+                break
+            last = board, entry
+            options = list(replies((*line, entry.column), board.play(entry.column)))
+        claims.append(last)
+    with closing(SharedTable(7, 6, 64)) as searches:
+        assert check_claims(searches, tuple(claims)) == [None] * 12
+
+
+@pytest.mark.exhaustive
+def test_the_whole_book_verifies(shipped):
+    assert verify_match_book(shipped, Crew(available_cores()), 0, DEFAULT_TABLE_MB).faults == []
