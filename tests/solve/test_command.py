@@ -1,0 +1,169 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from bot import Board, cli
+from tests.match.support import BOT, ROOT, riddles_field, theaigames_field
+
+# X wins at once in column 1, where O would otherwise block.
+WIN_IN_ONE = "121212"
+# X makes an open three, and wins on the move after.
+WIN_IN_TWO = "4455"
+DRAWN_GAME = "547125662261271266215743771576315353334444"
+END_EASY = ROOT.parent / "shared" / "data" / "pons" / "end-easy.txt"
+
+
+@pytest.fixture
+def solve(capsys, monkeypatch):
+    def run(*arguments, stdin=b"", terminal=False):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+        status = cli.main(["solve", "--table-mb", "4", *arguments])
+        printed = capsys.readouterr()
+        return status, printed.out.splitlines(), printed.err.splitlines()
+
+    return run
+
+
+def test_arguments(solve):
+    assert solve(WIN_IN_ONE, WIN_IN_TWO, "44553") == (0, ["121212 18", "4455 18", "44553 -18"], [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_stdin_as_people_write_it(solve, encoding):
+    text = "4455\r\n\r\n 4 4 5 5 \r\n4,4, 5,5\r\n44 55"
+    assert solve(stdin=text.encode(encoding)) == (0, ["4455 18"] * 4, [])
+
+
+@pytest.mark.parametrize("prefix", ["", "update game field ", "Update  Game FIELD "])
+@pytest.mark.parametrize("spell", [riddles_field, theaigames_field])
+def test_a_protocol_field(solve, spell, prefix):
+    field = spell(Board.from_string(WIN_IN_TWO))
+    assert solve(prefix + field) == (0, [f"{field} 18"], [])
+
+
+def test_an_empty_argument_is_the_empty_board(solve):
+    assert solve("--size", "4x4", "") == (0, [" 0"], [])
+
+
+def test_a_wide_board_needs_separators(solve):
+    assert solve("--size", "10x4", "10 1 10 1 10 1") == (0, ["10,1,10,1,10,1 17"], [])
+
+
+def test_weak(solve):
+    lines = solve("--weak", WIN_IN_TWO, "44553", DRAWN_GAME[:-2])[1]
+    assert [line.split()[1] for line in lines] == ["1", "-1", "0"]
+
+
+def test_all_scores_each_column_as_its_own_position_would_score(solve):
+    moves = "111122"
+    size = ("--size", "5x4")
+    children = solve(*size, *(moves + column for column in "2345"))[1]
+    expected = [str(-int(line.split()[1])) for line in children]
+    assert solve(*size, "--all", moves)[1] == [" ".join([moves, "-", *expected])]
+
+
+def test_the_best_line_ends_when_the_score_says(solve):
+    (line,) = solve("--pv", "--threads", "2", "--no-book", WIN_IN_TWO)[1]
+    moves, score, best_line = line.split()
+    assert (score, len(best_line)) == ("18", 3)
+    assert Board.from_string(moves + best_line).winner == 1
+
+
+def test_a_score_that_is_not_proven_in_time_is_marked(solve):
+    options = ("--size", "9x7", "--no-book", "--time", "5", "5")
+    assert solve(*options)[1][0].startswith("5 ~")
+    assert all(word[0] == "~" for word in solve("--all", "--weak", *options)[1][0].split()[1:])
+    record = json.loads(solve("--json", "--all", *options)[1][0])
+    assert (record["kind"], record["outcome"]) == ("estimate", None)
+    assert "not proven in time" in solve(*options, terminal=True)[1][-2]
+
+
+def test_json(solve):
+    lines = solve("--json", "--all", "--pv", "--size", "4x4", "1111232323", "1212121")[1]
+    record, finished = map(json.loads, lines)
+    assert finished == {"position": "1212121", "finished": True, "winner": 1}
+    exact = {"score": 3, "kind": "exact", "lower": 3, "upper": 3, "outcome": 1, "moves_to_end": 1}
+    assert exact.items() <= record.items()
+    assert exact.items() <= record["columns"][1].items()
+    assert (record["columns"][0], record["pv"], record["finished"]) == (None, "2", False)
+
+
+def test_a_terminal_gets_the_board_and_words(solve):
+    assert solve(WIN_IN_TWO, terminal=True)[1][4:8] == [
+        ". . . O O . .",
+        ". . . X X . .",
+        "1 2 3 4 5 6 7",
+        "X to move: wins in 2 (score 18)",
+    ]
+
+
+def test_a_finished_game_is_reported_as_finished(solve):
+    full = riddles_field(Board.from_string(DRAWN_GAME))
+    assert solve("1212121", "71212121", full) == (
+        0,
+        [
+            "1212121 finished: the first player won",
+            "71212121 finished: the second player won",
+            f"{full} finished: a draw",
+        ],
+        [],
+    )
+
+
+def field(*bottom_rows):
+    return ";".join(",".join(row) for row in ["0000000"] * (6 - len(bottom_rows)) + [*bottom_rows])
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("4444444", "column 4 is full"),
+        ("40", "no column 0"),
+        ("48", "no column 8"),
+        ("12121212", "already won"),
+        ("4x", "'x' is not a column"),
+        (",,", "no moves"),
+        ("4453 2", "looks like a score"),
+        ("4453 -2", "looks like a score"),
+        (field("0001000", "0000000"), "floating disc"),
+        (field("1100000"), "impossible disc counts"),
+        (field("2222000", "1111000"), "both sides have four"),
+        (field("0003000"), "unknown symbol '3'"),
+        (field()[14:], "the field is 7x5"),
+        (".,.,0", "3 cells"),
+        pytest.param("4" * 70_000, "longer than 64 KB", id="long"),
+    ],
+)
+def test_an_impossible_position_gets_no_score_and_the_next_line_is_read(solve, line, cause):
+    status, lines, (message,) = solve(stdin=f"\n{line}\n{WIN_IN_ONE}\n".encode())
+    assert (status, lines) == (1, ["121212 18"])
+    assert message.startswith("fourcast solve: line 2: ")
+    assert cause in message
+
+
+@pytest.mark.parametrize("option", ["--size=3x3", "--size=21x21", "--size=7", "--time=0"])
+def test_a_bad_option_is_a_usage_error(solve, option):
+    with pytest.raises(SystemExit, match="2"):
+        solve(option, "4")
+
+
+@pytest.mark.skipif(not END_EASY.exists(), reason="../shared/data/pons is not there")
+def test_the_output_is_line_for_line_that_of_ponss_solver(solve):
+    expected = END_EASY.read_text().splitlines()
+    moves = "\n".join(line.split()[0] for line in expected)
+    assert solve(stdin=moves.encode()) == (0, expected, [])
+
+
+def test_each_score_is_flushed_and_a_closed_pipe_is_quiet():
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*BOT, "solve"], bufsize=0, cwd=ROOT, **pipes) as process:
+        process.stdin.write(b"121212\n")
+        assert process.stdout.readline() == b"121212 18\n"
+        process.stdout.close()
+        process.stdin.write(b"121212\n")
+        assert process.wait(timeout=60) == 141
+        assert process.stderr.read() == b""
