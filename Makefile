@@ -3,6 +3,10 @@ VENV ?= .venv
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# pip would compile every extension afresh, so it builds only the smallest. The compat mode is a
+# plain path entry: the default import hook would slow down every start of the bot.
+INSTALL_EDITABLE := FOURCAST_BUILD=cpu $(INSTALL) --no-build-isolation \
+	--config-settings editable_mode=compat --editable
 BUILD_REQUIREMENTS := $(shell sed -n 's/^requires = \[\(.*\)\]/\1/p' pyproject.toml | tr -d ,)
 CYTHON_SOURCES := $(wildcard engine_ext/*.pyx engine_ext/*.pxd)
 
@@ -32,6 +36,7 @@ sanitize: dev
 	PATH="$(abspath $(BIN)):$$PATH" bash .ci/sanitize
 
 build: $(PROJECT) $(EXTENSIONS)
+	@$(BIN)/python -m compileall -q bot engine_ext openings
 
 dev: build $(TOOLS)
 
@@ -43,14 +48,13 @@ $(BIN)/pip:
 		{ echo "Fourcast needs Python 3.10 or later: make PYTHON=/path/to/python" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
-# pip would compile every extension afresh, so it builds only the smallest one.
 $(PROJECT): pyproject.toml | $(BIN)/pip
-	$(INSTALL) $(BUILD_REQUIREMENTS)
-	FOURCAST_BUILD=cpu $(INSTALL) --no-build-isolation --editable .
+	$(INSTALL) 'pip>=23.1' $(BUILD_REQUIREMENTS)
+	$(INSTALL_EDITABLE) .
 	@touch $@
 
 $(TOOLS): $(PROJECT)
-	FOURCAST_BUILD=cpu $(INSTALL) --no-build-isolation --editable '.[all,dev]'
+	$(INSTALL_EDITABLE) '.[all,dev]'
 	@touch $@
 
 $(EXTENSIONS): setup.py $(CYTHON_SOURCES) $(wildcard engine_ext/*.h) | $(PROJECT)

@@ -22,6 +22,10 @@ class MatchState:
     last field of the right size, valid or not. `game` changes when another game starts.
     """
 
+    board: Board
+    history: tuple[int, ...] | None
+    open_columns: tuple[int, ...]
+
     def __init__(self, size: tuple[int, int] | None = None) -> None:
         self.timebank_ms = 0
         self.increment_ms = 0
@@ -91,8 +95,8 @@ class MatchState:
 
     def _clear_board(self, width: int, height: int) -> None:
         self.board = Board((), width, height)
-        self.history: tuple[int, ...] | None = ()
-        self.open_columns: tuple[int, ...] = tuple(range(width))
+        self.history = ()
+        self.open_columns = tuple(range(width))
         self._has_field = False
 
     def _follow(self, board: Board) -> None:

@@ -55,7 +55,7 @@ class CodinGameWire(Wire):
             self._my_id = int(text[0])
             self._rows, self._lines_due, self._first_turn = [], 0, True
             return []
-        if len(text) > 4 and 2 * sum(symbol in ".01" for symbol in text) > len(text):
+        if self._is_row(text):
             return self._read_row(text)
         number = read_integer(text)
         faults: list[Message] = []
@@ -72,6 +72,13 @@ class CodinGameWire(Wire):
 
     def reply(self, column: int) -> str:
         return str(column)
+
+    def _is_row(self, text: str) -> bool:
+        cells = sum(symbol in ".01" for symbol in text)
+        if self._lines_due:
+            return cells == len(text) == _CODINGAME_WIDTH
+        # Where a row is expected, a damaged one counts too.
+        return len(text) > 4 and 2 * cells > len(text)
 
     def _read_row(self, row: str) -> list[Message]:
         cut_short = self._lines_due > 0

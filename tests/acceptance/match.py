@@ -7,6 +7,7 @@ Exits with 1 after a forfeit or a result given away. Linux only: memory is read 
 """
 
 import argparse
+import compileall
 import random
 import re
 import shlex
@@ -28,6 +29,7 @@ from bot.board import move_string
 from bot.cli.options import positive_int
 from bot.jobs import run_jobs
 from tests.acceptance import oracle
+from tests.match.support import ROOT
 
 # How often an opponent plays at random: never gives long games, and slips give wins to convert.
 SLIP_RATES = (0.0, 0.05, 0.15, 0.4, 1.0)
@@ -104,7 +106,7 @@ def report(outcomes, clock):
             print(f"forfeit after {moves}: {each.game.forfeit.detail}")
         for discs in each.errors:
             print(f"result given away: {moves[discs]} after {moves[:discs]}")
-        if each.stderr and each.errors:
+        if each.stderr and (each.errors or each.game.forfeit):
             print(each.stderr)
 
     print(f"clock:              {conditions_for(clock=clock).clock}")
@@ -133,6 +135,9 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--bot-options", default="", help="such as --bot-options=--verbose")
     args = parser.parse_args()
+    # As pip does on installing, in case the environment keeps Python from writing bytecode.
+    for package in ("bot", "engine_ext", "openings"):
+        compileall.compile_dir(ROOT / package, quiet=1)
     jobs = run_jobs(partial(play_and_judge, args), range(args.games), args.workers)
     outcomes = [outcome for _, outcome in tqdm(jobs, total=args.games, disable=None)]
     return 0 if report(outcomes, args.clock) else 1

@@ -1,6 +1,7 @@
 """Transcripts written by the tests, and ways to run the match loop on them."""
 
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,8 @@ from bot.report import Reporter
 
 ROOT = Path(__file__).resolve().parents[2]
 BOT = [sys.executable, "-m", "bot"]
+# Unbuffered streams would hide a missing flush.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 
 
 def riddles_field(board):
@@ -99,6 +102,25 @@ def play(transcript, agent=None, **options):
     return Played(replies.getvalue().splitlines(), messages.getvalue().splitlines(), agent)
 
 
+def start_bot(*arguments, stdin=subprocess.PIPE):
+    """Start the real command on pipes."""
+    return subprocess.Popen(
+        [*BOT, *arguments],
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        cwd=ROOT,
+        env=ENVIRONMENT,
+    )
+
+
+def ask(process, text):
+    process.stdin.write(text)
+    process.stdin.flush()
+    return process.stdout.readline()
+
+
 def run_bot(*arguments, stdin="", **options):
     """Run the real command to the end of its input."""
     return subprocess.run(
@@ -108,5 +130,6 @@ def run_bot(*arguments, stdin="", **options):
         text=True,
         timeout=120,
         cwd=ROOT,
+        env=ENVIRONMENT,
         **options,
     )

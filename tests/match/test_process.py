@@ -3,8 +3,8 @@
 import os
 import pty
 import re
+import shlex
 import signal
-import subprocess
 
 import pytest
 
@@ -14,7 +14,7 @@ from bot.arena.conditions import conditions_for
 from bot.arena.players import AgentPlayer, CommandPlayer
 from bot.arena.referee import play_game
 from bot.cli import COMMANDS
-from tests.match.support import BOT, ROOT, run_bot, settings, turn
+from tests.match.support import BOT, ROOT, ask, run_bot, settings, start_bot, turn
 
 LATE = Board.from_string("2252576253462244111563365343671351441")
 VERBOSE_LINE = re.compile(
@@ -23,19 +23,8 @@ VERBOSE_LINE = re.compile(
 )
 
 
-def start(**streams):
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    return subprocess.Popen(BOT, text=True, cwd=ROOT, **{**pipes, **streams})
-
-
-def ask(process, text):
-    process.stdin.write(text)
-    process.stdin.flush()
-    return process.stdout.readline()
-
-
 def test_each_reply_is_flushed_and_the_end_of_input_is_a_quiet_exit():
-    with start() as process:
+    with start_bot() as process:
         assert ask(process, settings() + turn(Board.from_string("121212"))) == "place_disc 0\n"
         assert ask(process, turn(Board.from_string("27374"), 0)) in {
             "place_disc 0\n",
@@ -49,7 +38,7 @@ def test_each_reply_is_flushed_and_the_end_of_input_is_a_quiet_exit():
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("protocol", ["riddles", "theaigames"])
 def test_a_refereed_game_on_a_small_board_is_never_lost(protocol, seat):
-    ours = CommandPlayer(" ".join(BOT), protocol, cwd=str(ROOT))
+    ours = CommandPlayer(shlex.join(BOT), protocol, cwd=str(ROOT))
     players = [ours, AgentPlayer("easy", seed=seat)]
     game = play_game(*players[:: -1 if seat else 1], conditions_for(protocol, "30+1", (4, 4)))
     assert (game.forfeit, ours.stderr) == (None, "")
@@ -58,14 +47,14 @@ def test_a_refereed_game_on_a_small_board_is_never_lost(protocol, seat):
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_refereed_codingame_game(seat):
-    ours = CommandPlayer(" ".join([*BOT, "--agent", "easy"]), "codingame", cwd=str(ROOT))
+    ours = CommandPlayer(shlex.join([*BOT, "--agent", "easy"]), "codingame", cwd=str(ROOT))
     players = [ours, AgentPlayer("random", seed=seat)]
     game = play_game(*players[:: -1 if seat else 1], conditions_for("codingame", "30/30"))
     assert (game.forfeit, ours.stderr) == (None, "")
 
 
 def test_a_closed_stdout_is_a_quiet_exit():
-    with start() as process:
+    with start_bot() as process:
         process.stdout.close()
         process.stdin.write(turn(LATE))
         process.stdin.flush()
@@ -81,7 +70,7 @@ def test_a_stream_that_was_never_open_does_no_harm(descriptor):
 
 
 def test_a_closed_stderr_does_not_end_the_match():
-    with start() as process:
+    with start_bot() as process:
         process.stderr.close()
         assert ask(process, "noise\n" + turn(LATE)) == "place_disc 5\n"
     assert process.returncode == 0
@@ -90,7 +79,7 @@ def test_a_closed_stderr_does_not_end_the_match():
 def test_on_a_terminal_it_says_what_it_waits_for_and_ctrl_c_is_quiet():
     ours, theirs = pty.openpty()
     try:
-        with start(stdin=theirs) as process:
+        with start_bot(stdin=theirs) as process:
             os.write(ours, turn(LATE).encode())
             assert process.stdout.readline() == "place_disc 5\n"
             process.send_signal(signal.SIGINT)

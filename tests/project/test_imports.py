@@ -32,7 +32,8 @@ def layer_of(module):
     for number, packages in enumerate(LAYERS):
         if any(within(module, package) for package in packages):
             return number
-    return TOOLS + 1 if within(module, "bot.cli") or module == "bot.__main__" else TOOLS
+    is_command = within(module, "bot.cli") and module != "bot.cli.options"
+    return TOOLS + 1 if is_command or module == "bot.__main__" else TOOLS
 
 
 def module_name(path):

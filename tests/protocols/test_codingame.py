@@ -65,3 +65,11 @@ def test_a_damaged_line_costs_no_reply_and_does_not_spoil_the_next_turn(line, da
     assert len(played.replies) == 2
     assert played.boards[-1] == after
     assert played.messages
+
+
+def test_a_turn_that_breaks_off_does_not_spoil_the_next():
+    board = Board([4, 4], 9, 7)
+    whole = codingame_turn(board, 0, 2, 4)
+    played = play("0 1\n" + "\n".join(whole.splitlines()[:12]) + "\n" + whole)
+    assert played.boards == [board]
+    assert played.messages == ["fourcast: line 15: the turn before this row is incomplete"]

@@ -1,12 +1,11 @@
 import io
 import json
-import subprocess
 import sys
 
 import pytest
 
 from bot import Board, cli
-from tests.match.support import BOT, ROOT, riddles_field, theaigames_field
+from tests.match.support import ROOT, ask, riddles_field, start_bot, theaigames_field
 
 # X wins at once in column 1, where O would otherwise block.
 WIN_IN_ONE = "121212"
@@ -159,11 +158,10 @@ def test_the_output_is_line_for_line_that_of_ponss_solver(solve):
 
 
 def test_each_score_is_flushed_and_a_closed_pipe_is_quiet():
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([*BOT, "solve"], bufsize=0, cwd=ROOT, **pipes) as process:
-        process.stdin.write(b"121212\n")
-        assert process.stdout.readline() == b"121212 18\n"
+    with start_bot("solve") as process:
+        assert ask(process, "121212\n") == "121212 18\n"
         process.stdout.close()
-        process.stdin.write(b"121212\n")
+        process.stdin.write("121212\n")
+        process.stdin.flush()
         assert process.wait(timeout=60) == 141
-        assert process.stderr.read() == b""
+        assert process.stderr.read() == ""
