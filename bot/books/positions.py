@@ -38,7 +38,7 @@ def levels(width: int, height: int, max_discs: int) -> list[list[Board]]:
         level = {folded(child) for child in children if not child.is_over}
         if not level:
             break
-        found.append(sorted(level, key=_neighbourhood))
+        found.append(sorted(level, key=_neighbourhood, reverse=True))
     return found
 
 
@@ -55,6 +55,7 @@ def _neighbourhood(board: Board) -> list[tuple[int, int]]:
     """Sort by the edge columns first.
 
     A search fills the centre early, so positions that differ only there meet in the table.
+    Taking the fullest edges first needed the fewest nodes of the orders tried.
     """
     stride = board.height + 1
     mask = (1 << stride) - 1

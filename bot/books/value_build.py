@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
-from statistics import median_low
 
 from bot.board import Board
 from bot.books.crew import Crew
@@ -52,9 +51,6 @@ def search_scores(
 
 
 def _score_batch(table: SharedTable, boards: tuple[Board, ...]) -> list[int]:
-    scores: list[int] = []
+    # Neighbours' scores differ so much that starting from one costs more than starting from 0.
     with table.kernel() as kernel:
-        for board in boards:
-            guess = median_low(scores[-3:] or [0])
-            scores.append(finished(exact_score(kernel, board.mover, board.occupied, guess)))
-    return scores
+        return [finished(exact_score(kernel, board.mover, board.occupied)) for board in boards]
