@@ -47,7 +47,7 @@ from engine_ext.search cimport (
     move_value,
 )
 
-from engine_ext.threat_weights import WEIGHTS
+from .threat_weights import WEIGHTS
 
 cdef dict EVALUATIONS = {"threats": THREATS, "cells": CELLS, "lines": LINES}
 cdef dict METHODS = {"minimax": MINIMAX, "alphabeta": ALPHABETA, "selective": SELECTIVE}
@@ -87,12 +87,9 @@ cdef class Lookahead:
     cdef bint busy
 
     def __cinit__(self, int width=7, int height=6):
-        cdef int term
         set_shape(&self.search.terrain.shape, width, height)
         survey(&self.search.terrain)
-        weights = list(WEIGHTS.values())
-        for term in range(TERM_COUNT):
-            self.search.terrain.weights[term] = weights[term]
+        self.set_weights(WEIGHTS)
         self.search.notes = <Note*>calloc(1 << NOTE_BITS, sizeof(Note))
         if self.search.notes == NULL:
             raise MemoryError()
@@ -110,6 +107,12 @@ cdef class Lookahead:
         """Allow this much from now on, for all later calls together. None is no limit."""
         require_idle(self.busy)
         set_budget(&self.search.budget, seconds, nodes)
+
+    def set_weights(self, weights):
+        """Replace the weights of the threat evaluation, as tuning does."""
+        cdef int term
+        for term, name in zip(range(TERM_COUNT), WEIGHTS):
+            self.search.terrain.weights[term] = <short>weights[name]
 
     def stop(self):
         """End the running search, and later ones until the next `set_limits`."""

@@ -5,15 +5,15 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from engine_ext.bitboard cimport (
     MAX_WIDTH,
-    count_bits,
     lowest_bit,
     lowest_index,
     playable_cells,
     safe_cells,
+    threat_cells,
     word_t,
 )
 from engine_ext.budget cimport Budget, spend_node
-from engine_ext.evaluate cimport Evaluation, Position, Terrain, evaluate, play
+from engine_ext.evaluate cimport Evaluation, Position, Terrain, count_sparse, evaluate, play
 
 
 cdef enum:
@@ -84,22 +84,21 @@ cdef inline Note* note_for(const Search* search, word_t key) noexcept nogil:
 
 
 cdef inline int order_moves(
-    const Search* search, const Position* position, word_t moves, int favourite,
-    Position* children, int* order
+    const Search* search, const Position* position, word_t moves, int depth, int favourite,
+    int* order
 ) noexcept nogil:
-    """Play every move, list the children most promising first, and return their number."""
+    """List the bits of `moves`, most promising first, and return their number."""
     cdef int ranks[MAX_WIDTH]
     cdef int bit, rank, place, count = 0
-    cdef word_t made
+    cdef word_t cell, threats
     while moves != 0:
-        bit = lowest_index(moves)
-        play(&search.terrain, position, lowest_bit(moves), &children[count])
-        moves &= moves - 1
-        made = children[count].enemy_threats & ~position.own_threats
+        bit, cell = lowest_index(moves), lowest_bit(moves)
+        moves ^= cell
         rank = 16 * search.terrain.lines_through[bit] + search.cutoffs[position.discs & 1][bit]
-        if made != 0:
-            rank += 128 * count_bits(made)
-        if (position.own_threats >> bit >> 1 & 1) != 0:
+        if depth > 1:  # just above the leaves, this would cost as much as the search
+            threats = threat_cells(&search.terrain.shape, position.mover | cell, position.occupied)
+            rank += 128 * count_sparse(threats & ~position.own_threats)
+        if (position.own_threats & (cell << 1)) != 0:
             rank -= 256  # it lets the opponent fill our threat
         if bit == favourite:
             rank = UNBOUNDED
@@ -107,17 +106,13 @@ cdef inline int order_moves(
         while place > 0 and ranks[place - 1] < rank:
             ranks[place], order[place] = ranks[place - 1], order[place - 1]
             place -= 1
-        ranks[place], order[place] = rank, count
+        ranks[place], order[place] = rank, bit
         count += 1
     return count
 
 
-cdef inline void adjust_cutoffs(
-    Search* search, const Position* position, const Position* child, int change
-) noexcept nogil:
-    cdef int bit = lowest_index(position.occupied ^ child.occupied)
-    cdef int* score = &search.cutoffs[position.discs & 1][bit]
-    score[0] += change - score[0] * max(change, -change) // 256  # stays within 256 of 0
+cdef inline void adjust_cutoffs(int* cutoffs, int change) noexcept nogil:
+    cutoffs[0] += change - cutoffs[0] * max(change, -change) // 256  # stays within 256 of 0
 
 
 cdef inline int alphabeta(
@@ -164,30 +159,30 @@ cdef inline int best_of_moves(
         ):
             return note.value
 
-    cdef Position children[MAX_WIDTH]
     cdef int order[MAX_WIDTH]
-    cdef int count = order_moves(search, position, moves, favourite, children, order)
+    cdef int count = order_moves(search, position, moves, depth, favourite, order)
     cdef int tried, earlier, value, reduction, floor = alpha, best = -UNBOUNDED
-    cdef const Position* child
+    cdef int* cutoffs = search.cutoffs[position.discs & 1]
+    cdef Position child
     for tried in range(count):
-        child = &children[order[tried]]
+        play(&search.terrain, position, <word_t>1 << order[tried], &child)
         value = UNBOUNDED
         if selective and tried >= 2 and depth >= 3:
             reduction = 2 if tried >= 4 and depth >= 6 else 1
-            value = -alphabeta(search, child, depth - 1 - reduction, -floor - 1, -floor)
+            value = -alphabeta(search, &child, depth - 1 - reduction, -floor - 1, -floor)
         if value > floor and tried > 0 and depth > 1 and floor + 1 < beta:
-            value = -alphabeta(search, child, depth - 1, -floor - 1, -floor)
+            value = -alphabeta(search, &child, depth - 1, -floor - 1, -floor)
         if value > floor:
-            value = -alphabeta(search, child, depth - 1, -beta, -floor)
+            value = -alphabeta(search, &child, depth - 1, -beta, -floor)
         if search.budget.spent:
             return 0
         best = max(best, value)
         if value > floor:
-            floor, favourite = value, lowest_index(position.occupied ^ child.occupied)
+            floor, favourite = value, order[tried]
         if value >= beta:
-            adjust_cutoffs(search, position, child, min(depth, 16))
+            adjust_cutoffs(&cutoffs[order[tried]], min(depth, 16))
             for earlier in range(tried):
-                adjust_cutoffs(search, position, &children[order[earlier]], -min(depth, 16))
+                adjust_cutoffs(&cutoffs[order[earlier]], -min(depth, 16))
             break
 
     if depth < 64:

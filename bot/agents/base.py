@@ -6,6 +6,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from bot.agents.allowance import least
 from bot.errors import IllegalError
 from bot.limits import Limit
 from bot.result import Result, score_range
@@ -74,8 +75,7 @@ def search_seconds(limit: Limit, aim: float | None, started: float) -> float | N
     fixed amount of work to do may use all of the hard limit.
     """
     hard = None if limit.seconds is None else limit.seconds - _RETURN_SECONDS
-    ends = [hard] if aim is None else [hard, aim, limit.soft_seconds]
-    end = min((seconds for seconds in ends if seconds is not None), default=None)
+    end = hard if aim is None else least(hard, aim, limit.soft_seconds)
     return None if end is None else end - (time.monotonic() - started)
 
 

@@ -98,7 +98,7 @@ def test_alphabeta_makes_the_choice_of_minimax(size, depth, seed, evaluation):
 
 def test_alphabeta_needs_far_fewer_nodes():
     plain, pruned = create_agent("minimax:depth=6"), create_agent("alphabeta:depth=6")
-    for board in map(Board.from_string, ["", "4453", "44443322"]):
+    for board in map(Board.from_string, ["", "4453", "4444331"]):
         assert 15 * pruned.choose(board).nodes < plain.choose(board).nodes
 
 
