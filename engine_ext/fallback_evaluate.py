@@ -69,6 +69,12 @@ class Evaluation:
         # By the side to move: from a move to what `effects_of` returned for it.
         self.effects: list[dict[int, tuple[Any, ...]]] = [{}, {}]
 
+    def worth(self, mover: int, occupied: int) -> int:
+        """The whole worth of a position to the side to move, from scratch."""
+        grid, other, side = self._grid, mover ^ occupied, count_bits(occupied) & 1
+        threats = grid.threats(mover, occupied) | grid.threats(other, occupied) << grid.lane_bits
+        return self.line_worth(side, mover, other) + self.threat_worths[side][threats]
+
     def line_worth(self, side: int, mover: int, other: int) -> int:
         """The worth to `side`, who has the discs `mover`, of all the lines."""
         return self._worth_along(self._lines, side, mover, other)

@@ -153,7 +153,7 @@ class Lookahead(Budgeted):
                 a, up, b, across, c, falling, d, rising = effects.get(
                     move
                 ) or evaluation.effects_of(side, move)
-                effect = up[pair & a] + across[pair & b] + falling[pair & c] + rising[pair & d]
+                effect: int = up[pair & a] + across[pair & b] + falling[pair & c] + rising[pair & d]
                 gained = worth + (effect & gain_mask) - GAIN_BIAS
                 if effect > gain_mask:
                     threats = mine | effect >> GAIN_BITS
@@ -178,8 +178,8 @@ class Lookahead(Budgeted):
                 children.append((value, move, threats, gained, urgent))
 
             children.sort(reverse=True)
-            floor, tried = alpha, 0
-            for _, move, threats, gained, urgent in children:
+            floor = alpha
+            for tried, (_, move, threats, gained, urgent) in enumerate(children):
                 if best > alpha:
                     alpha = best
                 child = other, occupied | move, theirs & ~move, threats, -gained, empty - 1
@@ -193,7 +193,6 @@ class Lookahead(Budgeted):
                         value = -search(*child, depth - 1, -alpha - 1, -alpha)
                 if value > alpha:
                     value = -search(*child, depth - 1, -beta, -alpha)
-                tried += 1
                 if value > best:
                     best = value
                     if value > alpha:

@@ -1,0 +1,46 @@
+"""Quick, varied and repeatable games of the native engine against itself."""
+
+from __future__ import annotations
+
+import math
+from random import Random
+from typing import NamedTuple
+
+from bot.agents.native import require_native
+from bot.board import Board
+from bot.engine import Engine
+
+_FORCED_WIN = 10_000
+_SOLVED_EMPTY_CELLS = 24
+
+
+class Step(NamedTuple):
+    board: Board
+    expected: float  # the mover's points: an estimate, but proven at a game's last step
+    at_random: bool  # whether the move from here ignored the search
+
+
+class SelfPlay:
+    """Each move gets between half and one and a half times `nodes`, which varies the games."""
+
+    def __init__(self, width: int, height: int, nodes: int, seed: int) -> None:
+        self._lookahead = require_native("self-play", width, height).Lookahead(width, height)
+        self._engine = Engine(table_mb=16, book=False)
+        self._nodes = nodes
+        self._random = Random(seed)
+
+    def game(self, board: Board, random_plies: int = 0, slip_chance: float = 0.0) -> list[Step]:
+        """Play on from `board` until the result is proven."""
+        steps: list[Step] = []
+        while board.empty_cells > _SOLVED_EMPTY_CELLS:
+            self._lookahead.set_limits(None, int(self._nodes * self._random.uniform(0.5, 1.5)))
+            columns = self._random.sample(board.legal_moves, len(board.legal_moves))
+            column, value, _ = self._lookahead.estimate(board.mover, board.occupied, columns)
+            if abs(value) >= _FORCED_WIN:
+                return [*steps, Step(board, float(value > 0), False)]
+            at_random = len(steps) < random_plies or self._random.random() < slip_chance
+            # A value is in hundredths of the log odds of winning.
+            steps.append(Step(board, 1 / (1 + math.exp(-value / 100)), at_random))
+            board = board.play(self._random.choice(board.safe_moves) if at_random else column)
+        outcome = self._engine.solve(board, weak=True).outcome or 0
+        return [*steps, Step(board, (outcome + 1) / 2, False)]
