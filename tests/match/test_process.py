@@ -38,7 +38,8 @@ def test_each_reply_is_flushed_and_the_end_of_input_is_a_quiet_exit():
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("protocol", ["riddles", "theaigames"])
 def test_a_refereed_game_on_a_small_board_is_never_lost(protocol, seat):
-    ours = CommandPlayer(shlex.join(BOT), protocol, cwd=str(ROOT))
+    command = shlex.join([*BOT, "--agent", "perfect:trap_nodes=1000"])
+    ours = CommandPlayer(command, protocol, cwd=str(ROOT))
     players = [ours, AgentPlayer("easy", seed=seat)]
     game = play_game(*players[:: -1 if seat else 1], conditions_for(protocol, "30+1", (4, 4)))
     assert (game.forfeit, ours.stderr) == (None, "")
