@@ -12,6 +12,7 @@ NODE_BUDGET = 400_000
 # What an entry may spend on the fastest win or the longest resistance, and on a trap.
 REFINE_NODES = 200_000
 TRAP_NODES = 400_000
+ENTRY_BUDGETS = f"refine {REFINE_NODES}, traps {TRAP_NODES}"
 # Positions of up to this many discs stay in the match book, however cheap they are.
 MIN_DISCS = 9
 # Clearing the match's 64 MB would cost more than most searches. This holds a budget's nodes.

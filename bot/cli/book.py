@@ -13,7 +13,14 @@ from bot.books.decide import solver_signature
 from bot.books.explain import explain_entry, explain_value
 from bot.books.match_build import build_match_book
 from bot.books.match_verify import verify_match_book
-from bot.books.recipe import NODE_BUDGET, VALUE_DISCS, MatchRecipe, ValueRecipe, check_book_size
+from bot.books.recipe import (
+    ENTRY_BUDGETS,
+    NODE_BUDGET,
+    VALUE_DISCS,
+    MatchRecipe,
+    ValueRecipe,
+    check_book_size,
+)
 from bot.books.shared_table import DEFAULT_TABLE_MB
 from bot.books.storage import Checkpoint, check_writable, replace_file
 from bot.books.value_build import build_values
@@ -141,7 +148,7 @@ def _build(args: argparse.Namespace) -> None:
         else:
             if args.size == (7, 6) and openings.default_values(7, 6) is None:
                 _note("there is no value table, so this will be slow: build it first with --values")
-            solver = solver_signature(*args.size)
+            solver = f"{solver_signature(*args.size)}, {ENTRY_BUDGETS}"
             checkpoint = _open_checkpoint(checkpoint_path, command=recipe.command, solver=solver)
             data = build_match_book(recipe, crew, checkpoint)
             book = MatchBook(data, str(output))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
-from bot.errors import ResourceError
+from bot.errors import MalformedError, ResourceError
 from bot.jobs.local import Pool
 
 CONNECT_SECONDS = 10.0
@@ -16,11 +17,15 @@ CONNECT_SECONDS = 10.0
 @contextmanager
 def cluster_pool(address: str) -> Iterator[Pool]:
     """Connect to the scheduler at `address`. Its workers need the same Fourcast installed."""
+    if not address.strip():
+        raise MalformedError("the scheduler's address is empty; it looks like tcp://HOST:8786")
     try:
         from distributed import Client, KilledWorker
         from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise ResourceError("--scheduler needs Dask: install fourcast's [dask] extra") from error
+    # The client logs a traceback for each failure that is also raised, and reported, below.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     connect: Callable[..., Any] = Client  # Dask's client is not annotated
     try:
         client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.errors import ResourceError, UnsupportedError
+from bot.errors import MalformedError, ResourceError, UnsupportedError
 from bot.jobs import cluster, progress, run_jobs
 from tests.jobs.sample_jobs import die, linger, square
 
@@ -102,6 +102,12 @@ def test_missing_dask_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ResourceError, match=r"\[dask\]"):
         list(run_jobs(square, [1], 1, "unused"))
+
+
+def test_an_empty_address_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(MalformedError, match="address is empty"):
+        list(run_jobs(square, [1], 1, " "))
 
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
