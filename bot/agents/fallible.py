@@ -1,84 +1,57 @@
 """A model of fallible opponents: how likely each reply is, and what hope it leaves us.
 
 It sees a position as they do, through shallow searches and a few random games, and by an
-evaluation that none of the agents uses. bot/tuning/traps.py fits its weights.
+evaluation that none of the agents uses. There are two kinds of opponent, who err in different
+places: searchers and samplers. A belief is the chance of each, and every reply updates it.
+bot/tuning/traps.py fits the weights.
 """
 
 from __future__ import annotations
 
 from math import exp, log
-from typing import TYPE_CHECKING
+from operator import mul
+from typing import TYPE_CHECKING, NamedTuple
 
-from bot.agents import trap_weights
+from bot.agents.trap_weights import WEIGHTS
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
     from types import ModuleType
 
     from bot.board import Board
     from engine_ext.lookahead import Lookahead, Tree
 
+FIRST_BELIEF = (0.6, 0.4)
+
+_KINDS = (WEIGHTS["searcher"], WEIGHTS["sampler"])
 _FORCED = 10000  # a search value this far from 0 is a forced result
 _GLANCE_DEPTH = 3
 _STUDY_DEPTH = 7
-_PLAYOUTS = 400
-_NODES_A_PLAYOUT = 4  # so that a node stands for about as much time as one of the solver's
+_EARLY_PLAYOUTS = 800
+_LATE_PLAYOUTS = 150  # samplers hardly err once the board has filled up
+_LATE_EMPTY_CELLS = 22
+_RARE = 0.05  # a reply less likely than this is not worth a proof
 
 
-class Impression:
-    """How one move looks to the opponent who could play it. Values are from their side."""
+class Impression(NamedTuple):
+    """How one move looks to the opponent who could play it, as the terms that weights apply to."""
 
-    __slots__ = ("column", "empty_cells", "seen_outcome", "appeal_terms", "_standing_terms")
+    column: int
+    seen_outcome: int  # 1 or -1 if the move is seen to win or lose by force, else 0
+    appeal: tuple[float, ...]
+    error: tuple[float, ...]  # added if it is one: opponents see further than the model does
+    hope: tuple[float, ...]
 
-    def __init__(
-        self,
-        board: Board,
-        column: int,
-        glance: tuple[int, int],
-        study: tuple[int, int],
-        tally: tuple[int, float],
-    ) -> None:
-        """`glance` and `study` are each a search's value for this move and for the best."""
-        visits, points = tally
-        playout_score = (points + 0.5) / (visits + 1) - 0.5
-        self.column = column
-        self.empty_cells = board.empty_cells
-        self.seen_outcome = _forced(study[0])
-        self.appeal_terms = (
-            max(glance[0] - glance[1], -8) / 4,
-            max(study[0] - study[1], -8) / 4,
-            _forced(glance[0]),
-            self.seen_outcome,
-            log(visits + 1),
-            playout_score,
-            abs(2 * column + 1 - board.width) / board.width,
-        )
-        self._standing_terms = (
-            max(-12, min(study[0], 12)) / 4,
-            self.seen_outcome,
-            playout_score,
-        )
 
-    def error_terms(self) -> tuple[float, ...]:
-        """Opponents see further than the model does, so an error is rarer than it looks."""
-        return 1, _earliness(self.empty_cells)
+class Reply(NamedTuple):
+    """A move of the opponent's. One that is not `judged` is taken to keep the outcome."""
 
-    def hope_terms(self) -> tuple[float, ...]:
-        earliness = _earliness(self.empty_cells)
-        return (1, earliness, earliness * earliness, *self._standing_terms)
-
-    def appeal(self) -> float:
-        """The odds of this move against its siblings, before the solver has judged any."""
-        return exp(_weigh(trap_weights.APPEAL, self.appeal_terms))
-
-    def error_discount(self) -> float:
-        """What the odds are multiplied by if the move gives away a result."""
-        return exp(_weigh(trap_weights.ERROR, self.error_terms()))
-
-    def hope(self, outcome: int) -> float:
-        """Our expected points after this move, if it leaves us lost (-1) or drawn (0)."""
-        weights = trap_weights.HOPE_WHEN_LOST if outcome else trap_weights.HOPE_WHEN_DRAWN
-        share = 1 / (1 + exp(-_weigh(weights, self.hope_terms())))
-        return share if outcome else (1 + share) / 2
+    column: int
+    chance: float
+    judged: bool
+    outcome: int  # for us, under perfect play
+    points: float  # what we expect all the same
+    belief: Sequence[float]
 
 
 class FallibleModel:
@@ -86,11 +59,13 @@ class FallibleModel:
 
     def __init__(self, native: ModuleType, width: int, height: int) -> None:
         self._lookahead: Lookahead = native.Lookahead(width, height)
-        self._tree: Tree = native.Tree(width, height, 256, 1.0)
+        self._tree: Tree = native.Tree(width, height, 256, 1.2)
+        self._positions = 0
 
     @property
     def nodes(self) -> int:
-        return self._lookahead.nodes // 2 + _NODES_A_PLAYOUT * self._tree.playouts
+        """The work done, in units that take about as long as one of the solver's nodes."""
+        return self._lookahead.nodes // 3 + 3 * self._tree.playouts + 2000 * self._positions
 
     def set_seconds(self, seconds: float | None) -> None:
         self._lookahead.set_limits(seconds, None)
@@ -98,27 +73,75 @@ class FallibleModel:
     def impressions(self, board: Board) -> list[Impression] | None:
         """One for each safe move, or None if the time ran out. Nobody may have a win in one."""
         columns, position = board.safe_moves, (board.mover, board.occupied)
-        glance = self._lookahead.values(*position, columns, _GLANCE_DEPTH, "lines")
-        study = self._lookahead.values(*position, columns, _STUDY_DEPTH, "lines")
-        if glance is None or study is None:
+        self._positions += 1
+        glances = self._lookahead.values(*position, columns, _GLANCE_DEPTH, "lines")
+        studies = self._lookahead.values(*position, columns, _STUDY_DEPTH, "lines")
+        if glances is None or studies is None:
             return None
+        empty_cells, width = board.empty_cells, board.width
+        playouts = _EARLY_PLAYOUTS if empty_cells > _LATE_EMPTY_CELLS else _LATE_PLAYOUTS
         self._tree.clear()
-        tallies = self._tree.search(*position, None, _PLAYOUTS, sum(position) % ((1 << 61) - 1))
-        best_glance, best_study = max(glance), max(study)
-        return [
-            Impression(board, column, (glance[n], best_glance), (study[n], best_study), tally)
-            for n, column in enumerate(columns)
-            for tally in [tallies[column]]
-        ]
+        tallies = self._tree.search(*position, None, playouts, sum(position) % ((1 << 61) - 1))
+        earliness = (min(empty_cells, 36) - 24) / 10
+        impressions = []
+        for index, column in enumerate(columns):
+            glance, study = glances[index], studies[index]
+            visits, points = tallies[column]
+            seen = _forced(study)
+            appeal = (
+                max(glance - max(glances), -8) / 4,
+                max(study - max(studies), -8) / 4,
+                _forced(glance),
+                seen,
+                log(visits + 1),
+                abs(2 * column + 1 - width) / width,
+            )
+            hope = (1, earliness, earliness**2, seen, (points + 0.5) / (visits + 1) - 0.5)
+            impressions.append(Impression(column, seen, appeal, (1, earliness), hope))
+        return impressions
+
+
+def forecast(
+    impressions: Sequence[Impression],
+    belief: Sequence[float],
+    outcome: int,
+    judge: Callable[[Impression], int],
+) -> list[Reply]:
+    """Weigh the replies, given our `outcome` before them. `judge` proves ours after one."""
+    appeals = [[_odds(kind["appeal"], each.appeal) for each in impressions] for kind in _KINDS]
+    chances = [sum(by_kind) for by_kind in _joint_chances(belief, appeals)]
+    judged = [chance >= min(_RARE, max(chances)) for chance in chances]
+    outcomes = [judge(each) if judged[n] else outcome for n, each in enumerate(impressions)]
+    for n, each in enumerate(impressions):
+        if outcomes[n] > outcome:
+            for k, kind in enumerate(_KINDS):
+                appeals[k][n] *= _odds(kind["error"], each.error)
+    replies = []
+    for n, by_kind in enumerate(_joint_chances(belief, appeals)):
+        each, chance = impressions[n], sum(by_kind)
+        updated = [share / chance for share in by_kind]
+        points = sum(map(mul, updated, [_hope(kind, each, outcomes[n]) for kind in _KINDS]))
+        replies.append(Reply(each.column, chance, judged[n], outcomes[n], points, updated))
+    return replies
+
+
+def _joint_chances(belief: Sequence[float], odds: list[list[float]]) -> list[list[float]]:
+    """For each reply and kind, the chance that the opponent is of that kind and plays it."""
+    scales = [share / sum(odds[k]) for k, share in enumerate(belief)]
+    return [[scale * odds[k][n] for k, scale in enumerate(scales)] for n in range(len(odds[0]))]
+
+
+def _hope(kind: dict[str, tuple[float, ...]], impression: Impression, outcome: int) -> float:
+    if outcome > 0:
+        return 1.0
+    odds = _odds(kind["hope_when_lost" if outcome else "hope_when_drawn"], impression.hope)
+    share = odds / (1 + odds)
+    return share if outcome else (1 + share) / 2
 
 
 def _forced(value: int) -> int:
     return (value >= _FORCED) - (value <= -_FORCED)
 
 
-def _earliness(empty_cells: int) -> float:
-    return (min(empty_cells, 36) - 24) / 10
-
-
-def _weigh(weights: tuple[float, ...], terms: tuple[float, ...]) -> float:
-    return sum(map(float.__mul__, weights, terms))
+def _odds(weights: Sequence[float], terms: Sequence[float]) -> float:
+    return exp(sum(map(mul, weights, terms)))

@@ -8,11 +8,12 @@ The tree grows where a look is most likely to change the choice, until the limit
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import engine_ext
 from bot.agents.allowance import least
-from bot.agents.fallible import FallibleModel
+from bot.agents.fallible import FIRST_BELIEF, FallibleModel, Reply, forecast
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
     from bot.inquiry import Inquiry
     from bot.limits import Limit
 
-# A reply less likely than this is not worth a proof.
-_RARE = 0.06
 # How many points a barely explored move may turn out better than it looks.
 _CURIOSITY = 0.25
 # With less than this at stake, a line is not followed, nor the caller's first choice overruled.
@@ -64,17 +63,18 @@ class _LimitReached(Exception):
 
 
 class _OurTurn:
-    """A position with us to move, and its `outcome` for us under perfect play."""
+    """A position with us to move, and the reply that led to it."""
 
-    __slots__ = ("board", "outcome", "points", "moves", "visits", "settled")
+    __slots__ = ("board", "reply", "points", "moves", "visits", "settled")
 
-    def __init__(self, board: Board, outcome: int, points: float, settled: bool = False) -> None:
+    def __init__(self, board: Board, reply: Reply) -> None:
         self.board = board
-        self.outcome = outcome
-        self.points = points
+        self.reply = reply
         self.moves: dict[int, _TheirTurn] = {}
         self.visits = 0
-        self.settled = settled
+        secured = (reply.outcome + 1) / 2
+        self.points = secured if reply.judged and not board.safe_moves else reply.points
+        self.settled = not reply.judged or self.points - secured < _NEGLIGIBLE
 
     def update(self) -> None:
         self.points = max(move.points for move in self.moves.values())
@@ -89,24 +89,26 @@ class _OurTurn:
 
 
 class _TheirTurn:
-    """A position with the opponent to move, as the chance of each reply and where it leads."""
+    """A position with the opponent to move, as the positions that their replies lead to."""
 
-    __slots__ = ("replies", "points", "visits", "settled")
+    __slots__ = ("turns", "points", "visits", "settled")
 
-    def __init__(self, replies: list[tuple[float, _OurTurn]]) -> None:
-        total = sum(odds for odds, _ in replies)
-        self.replies = [(odds / total, turn) for odds, turn in replies]
+    def __init__(self, turns: list[_OurTurn]) -> None:
+        self.turns = turns
         self.visits = 0
         self.update()
 
     def update(self) -> None:
-        self.points = sum(chance * turn.points for chance, turn in self.replies)
-        self.settled = all(turn.settled for _, turn in self.replies)
+        expected = sum(turn.reply.chance * turn.points for turn in self.turns)
+        self.points = expected if self.turns else 0.5  # no reply, on a full board
+        self.settled = all(turn.settled for turn in self.turns)
         self.visits += 1
 
     def least_known(self) -> _OurTurn:
-        open_replies = (reply for reply in self.replies if not reply[1].settled)
-        return max(open_replies, key=lambda reply: reply[0] / (reply[1].visits + 1))[1]
+        return max(
+            (turn for turn in self.turns if not turn.settled),
+            key=lambda turn: turn.reply.chance / (turn.visits + 1),
+        )
 
 
 class _TrapSearch:
@@ -125,30 +127,24 @@ class _TrapSearch:
         return self._inquiry._nodes + self._model.nodes
 
     def choose(self, board: Board, columns: Sequence[int]) -> int:
-        root = _OurTurn(board, -1, 0.0)
-        try:
-            root.outcome = self._outcome(board, columns[0], 1)
-            if root.outcome > 0 or columns[0] not in board.safe_moves:
-                return columns[0]
-            self._add_moves(root, columns, root.moves)
-            root.update()
-            while len(root.moves) > 1 and not root.settled:
-                self._deepen(root)
-        except _LimitReached:
-            pass
-        return max(
-            root.moves or columns[:1],
-            key=lambda column: _worth(root, column) + _NEGLIGIBLE * (column == columns[0]),
-        )
+        moves: dict[int, _TheirTurn] = {}
+        with suppress(_LimitReached):
+            outcome = self._outcome(board, columns[0], 1)
+            if outcome <= 0 and columns[0] in board.safe_moves:
+                root = _OurTurn(board, Reply(-1, 1.0, True, outcome, 1.0, FIRST_BELIEF))
+                root.moves = self._add_moves(root, columns, moves)
+                while len(moves) > 1 and not root.settled:
+                    self._deepen(root)
+        points = {column: move.points for column, move in moves.items()}
+        points[columns[0]] = points.get(columns[0], 0.0) + _NEGLIGIBLE
+        return max(points, key=points.__getitem__)
 
     def _deepen(self, turn: _OurTurn) -> None:
         """Add our moves at the one leaf below `turn` that matters most."""
         self._check_limits()
         if not turn.moves:
-            moves: dict[int, _TheirTurn] = {}
-            self._add_moves(turn, turn.board.safe_moves, moves)
-            turn.moves = moves
-        elif not all(move.settled for move in turn.moves.values()):  # as a transposition may do
+            turn.moves = self._add_moves(turn, turn.board.safe_moves, {})
+        elif not all(move.settled for move in turn.moves.values()):  # as a transposition may be
             move = turn.most_promising()
             self._deepen(move.least_known())
             move.update()
@@ -156,50 +152,33 @@ class _TrapSearch:
 
     def _add_moves(
         self, turn: _OurTurn, columns: Sequence[int], moves: dict[int, _TheirTurn]
-    ) -> None:
+    ) -> dict[int, _TheirTurn]:
         """Put into `moves` those of `columns` that keep the result."""
-        safe_moves = turn.board.safe_moves
+        safe_moves, lost = turn.board.safe_moves, turn.reply.outcome < 0
         for column in columns:
-            if column in safe_moves and (turn.outcome < 0 or self._reaches(turn.board, column, 0)):
+            if column in safe_moves and (lost or self._reaches(turn.board, column, 0)):
                 board = turn.board.play(column)
                 if board not in self._their_turns:
-                    self._their_turns[board] = _TheirTurn(self._replies(board, turn.outcome))
+                    self._their_turns[board] = _TheirTurn(self._replies(board, turn.reply))
                 moves[column] = self._their_turns[board]
+        return moves
 
-    def _replies(self, board: Board, outcome: int) -> list[tuple[float, _OurTurn]]:
-        """The odds of each reply and where it leads, given our `outcome` before it."""
+    def _replies(self, board: Board, last: Reply) -> list[_OurTurn]:
         self._check_limits()
         if board.is_over:
-            return [(1.0, _OurTurn(board, 0, 0.5, settled=True))]
+            return []
         impressions = self._model.impressions(board)
         if impressions is None:
             raise _LimitReached
-        appeals = [impression.appeal() for impression in impressions]
-        rare = min(_RARE * sum(appeals), max(appeals))
-        replies = []
-        for impression in impressions:
-            odds = impression.appeal()
-            if odds < rare:
-                turn = _OurTurn(board, outcome, impression.hope(outcome), settled=True)
-            else:
-                turn = self._after_reply(board, impression, outcome, len(impressions) == 1)
-            if turn.outcome > outcome:
-                odds *= impression.error_discount()
-            replies.append((odds, turn))
-        return replies
 
-    def _after_reply(
-        self, board: Board, impression: Impression, outcome: int, forced: bool
-    ) -> _OurTurn:
-        if not forced:
-            outcome = -(
-                impression.seen_outcome or self._outcome(board, impression.column, -outcome)
-            )
-        board = board.play(impression.column)
-        if outcome > 0 or not board.safe_moves:
-            return _OurTurn(board, outcome, (outcome + 1) / 2, settled=True)
-        points = impression.hope(outcome)
-        return _OurTurn(board, outcome, points, points - (outcome + 1) / 2 < _NEGLIGIBLE)
+        def judge(impression: Impression) -> int:
+            if len(impressions) == 1:
+                return last.outcome
+            column = impression.column
+            return -(impression.seen_outcome or self._outcome(board, column, -last.outcome))
+
+        replies = forecast(impressions, last.belief, last.outcome, judge)
+        return [_OurTurn(board.play(reply.column), reply) for reply in replies]
 
     def _outcome(self, board: Board, column: int, at_best: int) -> int:
         """Win, draw or loss for the side that plays `column`, known to be `at_best` or worse."""
@@ -220,7 +199,3 @@ class _TrapSearch:
             or (self._deadline is not None and time.monotonic() >= self._deadline)
         ):
             raise _LimitReached
-
-
-def _worth(root: _OurTurn, column: int) -> float:
-    return root.moves[column].points if column in root.moves else 0.0

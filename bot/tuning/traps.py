@@ -21,16 +21,17 @@ from bot.jobs import run_jobs
 from bot.tuning.logit import Choice, fit, yes_or_no
 from bot.tuning.lost_games import lost_opening, play_out
 
-SPARRING_PARTNERS = (
-    "alphabeta:depth=6,eval=cells",
-    "alphabeta:depth=9,eval=cells",
-    "alphabeta:depth=12,eval=cells",
-    "mcts:playouts=2000",
-    "mcts:playouts=8000,c=1",
-)
+SPARRING_PARTNERS = {
+    "alphabeta:depth=6,eval=cells": "searcher",
+    "alphabeta:depth=9,eval=cells": "searcher",
+    "alphabeta:depth=12,eval=cells": "searcher",
+    "mcts:playouts=5000": "sampler",
+    "mcts:playouts=10000,c=1": "sampler",
+}
 
 
 class Game(NamedTuple):
+    kind: str
     opening: list[int]
     moves: list[int]
     points: float
@@ -41,18 +42,18 @@ def play_games(number: int) -> list[Game]:
     opening = lost_opening(f"trap fitting {number}", (9, 10, 11), Engine(table_mb=8))
     defender = create_agent("perfect:table_mb=16,trap_nodes=100000")
     return [
-        Game(opening, *play_out(opening, defender.choose, create_agent(spec, number)))
-        for spec in SPARRING_PARTNERS
+        Game(kind, opening, *play_out(opening, defender.choose, create_agent(spec, number)))
+        for spec, kind in SPARRING_PARTNERS.items()
     ]
 
 
 def fit_model(games: Iterable[Game]) -> dict[str, list[float]]:
-    """The weights by their names in bot/agents/trap_weights.py."""
+    """The weights for the kind of opponent that played these games."""
     engine = Engine(book=False)
     model = FallibleModel(require_native("tuning"), 7, 6)
     replies: list[Choice] = []
     hopes: dict[int | None, list[Choice]] = {-1: [], 0: [], 1: []}
-    for opening, moves, points in games:
+    for _, opening, moves, points in games:
         for ply in range(len(opening) + 1, len(moves), 2):
             board = Board(moves[:ply])
             if board.winning_moves or moves[ply] not in board.safe_moves:
@@ -63,20 +64,30 @@ def fit_model(games: Iterable[Game]) -> dict[str, list[float]]:
             terms = []
             for impression in impressions:
                 is_error = outcomes[impression.column] < max(outcomes.values())
-                error_terms = [is_error * term for term in impression.error_terms()]
-                terms.append([*impression.appeal_terms, *error_terms])
+                error_terms = [is_error * term for term in impression.error]
+                terms.append([*impression.appeal, *error_terms])
                 if impression.column == moves[ply]:
                     ours = -outcomes[impression.column]
                     gained = points if ours else 2 * points - 1
-                    hopes[ours].append(yes_or_no(impression.hope_terms(), gained))
+                    hopes[ours].append(yes_or_no(impression.hope, gained))
             replies.append((terms, [each.column == moves[ply] for each in impressions]))
     weights = fit(replies)
     return {
-        "APPEAL": weights[: -len(error_terms)],
-        "ERROR": weights[-len(error_terms) :],
-        "HOPE_WHEN_LOST": fit(hopes[-1]),
-        "HOPE_WHEN_DRAWN": fit(hopes[0]),
+        "appeal": weights[: -len(error_terms)],
+        "error": weights[-len(error_terms) :],
+        "hope_when_lost": fit(hopes[-1]),
+        "hope_when_drawn": fit(hopes[0]),
     }
+
+
+def print_weights(games: list[Game]) -> None:
+    print("WEIGHTS: dict[str, dict[str, tuple[float, ...]]] = {")
+    for kind in dict.fromkeys(game.kind for game in games):
+        print(f'    "{kind}": {{')
+        for name, weights in fit_model(game for game in games if game.kind == kind).items():
+            print(f'        "{name}": {tuple(round(weight, 2) for weight in weights)},')
+        print("    },")
+    print("}")
 
 
 def main() -> None:
@@ -85,8 +96,7 @@ def main() -> None:
     parser.add_argument("--workers", type=positive_int, default=1)
     args = parser.parse_args()
     played = sorted(run_jobs(play_games, range(args.positions), args.workers))
-    for name, weights in fit_model(game for _, games in played for game in games).items():
-        print(f"{name} = ({', '.join(f'{weight:.2f}' for weight in weights)})")
+    print_weights([game for _, games in played for game in games])
 
 
 if __name__ == "__main__":
