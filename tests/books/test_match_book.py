@@ -151,6 +151,7 @@ def test_verify_fails_on_an_exit_over_the_budget(short_book):
     assert all(fault.endswith("is not solved in 20 nodes") for fault in faults)
 
 
+@pytest.mark.exhaustive  # test_resuming.py compares workers on a shorter book
 def test_workers_do_not_change_the_bytes(book_bytes):
     assert build_match_book(SMALL_BOOK, Crew(workers=2)) == book_bytes
 
