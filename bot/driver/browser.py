@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from selenium.common.exceptions import WebDriverException
+from selenium.common.exceptions import TimeoutException, WebDriverException
 from selenium.webdriver.chrome.options import Options
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.chrome.webdriver import WebDriver
@@ -60,6 +60,8 @@ def open_browser(headless: bool = True) -> Iterator[WebDriver]:
             cleanup.callback(browser.quit)
             doing = "failed"
             yield browser
+    except TimeoutException:
+        raise ResourceError("the page froze: it did not answer within the time-out") from None
     except WebDriverException as error:
         raise ResourceError(f"the browser {doing}: {first_line(error)}") from None
     except HTTPError:

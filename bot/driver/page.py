@@ -110,6 +110,7 @@ class Page:
 
     def _load(self, url: str) -> None:
         self._browser.set_page_load_timeout(self._timeout)
+        self._browser.set_script_timeout(self._timeout)
         try:
             self._browser.get(url)
         except exceptions.TimeoutException:

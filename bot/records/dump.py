@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.board import Board
-from bot.errors import MalformedError, UnsupportedError
+from bot.errors import FourcastError, MalformedError, UnsupportedError
 from bot.protocols.messages import Fault, Field, Request, Setting
 from bot.protocols.riddles import RiddlesWire
 from bot.records.record import USUAL_SIZE, Record, board_from_cells, pick_game
@@ -45,23 +45,27 @@ class _Game:
     names: list[str]
     turns: list[_Turn] = field(default_factory=list)
 
+    def size(self, usual: tuple[int, int]) -> tuple[int, int]:
+        return self.settings.get("width", usual[0]), self.settings.get("height", usual[1])
+
 
 def is_dump(text: str) -> bool:
     return _FIRST_SIGN.search(text) is not None
 
 
 def read(text: str, game: int, size: tuple[int, int] | None) -> Record:
-    games = _split_games(text)
+    size = size or USUAL_SIZE
+    games = _split_games(text, size)
     if not games:
         raise MalformedError("the dump has no `update game field` line, so no game to review")
-    record = _replay(pick_game(games, game), size or USUAL_SIZE)
+    record = _replay(pick_game(games, game), size)
     record.game, record.games = game, len(games)
     return record
 
 
 def read_settings(text: str) -> dict[str, int]:
     """The numeric settings of the first game in a dump."""
-    games = _split_games(text)
+    games = _split_games(text, USUAL_SIZE)
     return games[0].settings if games else {}
 
 
@@ -84,12 +88,12 @@ def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         yield number, " ".join(found[0].split())
 
 
-def _split_games(text: str) -> list[_Game]:
+def _split_games(text: str, size: tuple[int, int]) -> list[_Game]:
     wire = RiddlesWire()
     games = [_Game({}, [])]
     for number, line in _numbered_lines(text):
         messages = wire.read(line)
-        if games[-1].turns and _starts_game(line, messages, games[-1].turns[-1]):
+        if games[-1].turns and _starts_game(line, messages, games[-1], size):
             games.append(_Game(dict(games[-1].settings), games[-1].names))
         game = games[-1]
         for message in messages:
@@ -107,14 +111,16 @@ def _split_games(text: str) -> list[_Game]:
     return [game for game in games if game.turns]
 
 
-def _starts_game(line: str, messages: Sequence[object], last: _Turn) -> bool:
-    for message in messages:
-        if isinstance(message, Field):
-            discs, before = (sum(map(bool, each.cells)) for each in (message, last.field))
-            return not message.fault and discs <= 1 and discs < before
-    return line.lower().startswith("settings player_names") or any(
-        isinstance(message, Setting) for message in messages
-    )
+def _starts_game(line: str, messages: Sequence[object], game: _Game, size: tuple[int, int]) -> bool:
+    """Settings after a field start another game, and so does a return to a sound first position."""
+    message = messages[0] if messages else None
+    if not isinstance(message, Field):
+        return isinstance(message, Setting) or line.lower().startswith("settings player_names")
+    discs, before = (sum(map(bool, each.cells)) for each in (message, game.turns[-1].field))
+    try:
+        return discs <= 1 and board_from_field(message, game.size(size)).discs < before
+    except FourcastError:
+        return False
 
 
 def _read_for_people(line: str, game: _Game) -> None:
@@ -128,7 +134,7 @@ def _read_for_people(line: str, game: _Game) -> None:
 
 
 def _replay(game: _Game, size: tuple[int, int]) -> Record:
-    size = game.settings.get("width", size[0]), game.settings.get("height", size[1])
+    size = game.size(size)
     first = game.turns[0]
     record = Record("TheAIGames dump" if first.field.width else "riddles.io dump")
     record.name_players(game.names)

@@ -14,7 +14,8 @@ _ENDS_IN_SCORE = re.compile(r"[0-9]{3,}[ \t]+-?[0-9]{1,2}")
 
 
 def is_move_list(text: str) -> bool:
-    return re.match(r"\s*(#.*\s+){0,100}[0-9]", text[:MAX_LINE_LENGTH]) is not None
+    lines = map(str.strip, text[:MAX_LINE_LENGTH].split("\n"))
+    return next((line for line in lines if line and line[0] != "#"), " ")[0].isdigit()
 
 
 def read(text: str, game: int, size: tuple[int, int] | None) -> Record:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from bot.board import Board
 from bot.errors import FourcastError, IllegalError, MalformedError, UnsupportedError
+from bot.geometry import check_size
 from bot.state import contains
 
 USUAL_SIZE = (7, 6)
@@ -90,6 +91,7 @@ def pick_game(games: Sequence[_Game], number: int) -> _Game:
 
 def board_from_cells(cells: Sequence[int], width: int, height: int) -> Board:
     """The position in a flat list of cells, top row first."""
+    check_size(width, height)
     if len(cells) != width * height:
         raise MalformedError(
             f"the board has {len(cells)} cells, but {width}x{height} needs {width * height}"

@@ -17,6 +17,7 @@ from bot.records.document import (
     parse_first_value,
 )
 from bot.records.record import USUAL_SIZE, Record
+from bot.textfile import MAX_LINE_LENGTH
 
 
 def is_match(document: dict[str, Any]) -> bool:
@@ -46,7 +47,7 @@ def read(document: dict[str, Any], text: str, size: tuple[int, int] | None) -> R
             field = dig(state, "field")
             if not isinstance(field, str):
                 raise MalformedError("the state has no field")
-            board = dump.board_from_field(read_field(field), size)
+            board = dump.board_from_field(read_field(field[:MAX_LINE_LENGTH]), size)
             if index == 0 and board.discs != 1:
                 record.start = board
             record.reach(board)

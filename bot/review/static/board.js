@@ -44,6 +44,7 @@ class BoardView {
 
   /** Label the columns with `scores` (null where there is none), starring those in `best`. */
   showScores(scores, best = []) {
+    if (best.length > 1 && best.length === scores.filter(Boolean).length) best = []; // all alike
     this.labels.hidden = false;
     this.labels.replaceChildren(...this.columns.map((_, column) => {
       this.nameColumn(column, scores[column], best.includes(column));

@@ -34,7 +34,7 @@ class ScoreChart {
     },
     svgElement("line", { class: "axis", x1: 0, x2: width, y1: middle, y2: middle }),
     ...bars, this.cursor, ...marks,
-    svgElement("text", { x: 4, y: 12 }, "▲ Red wins"),
+    svgElement("text", { x: 4, y: 14 }, "▲ Red wins"),
     svgElement("text", { x: 4, y: height - 4 }, "▼ Yellow wins"),
     ...targets);
   }
@@ -54,7 +54,7 @@ function chartPoint(review, position, step) {
   const { scores, best } = review.moves[step] ?? review.final;
   const { score, kind, text } = scores[best[0]];
   // Estimates are in other units, so they are squeezed to less than the slowest win.
-  const height = kind === "estimate" ? Math.tanh(score / 100) * 0.9 : score;
+  const height = kind === "estimate" ? Math.tanh(score / 300) * 0.9 : score;
   const allExact = scores.every((other) => !other || other.kind === "exact");
   return {
     score: position.turn === 1 ? height : -height,

@@ -55,7 +55,7 @@ class ReviewView {
     const verdict = panel("Verdict", element("p", { class: "ending name" }, ending), element("p", { class: "name" }, decision));
     if (line.length) {
       verdict.append(element("div", { class: "row" },
-        element("button", { class: "button", click: () => this.go(this.decidingStep) }, "Show that move"),
+        element("button", { class: "button", click: () => this.reveal(this.decidingStep) }, "Show that move"),
         element("button", { class: "button primary", id: "show-line", click: () => this.goInLine(1) }, "Show the line that holds")));
     }
     const score = panel("Score", this.chart.root);
@@ -72,8 +72,14 @@ class ReviewView {
     return element("button", {
       class: isMistake(move) ? "move mistake" : "move",
       "aria-label": `Move ${move.number}, ${COLOURS[move.player]}, column ${move.column + 1}: ${move.grade}`,
-      click: () => this.go(step),
+      click: () => this.reveal(step),
     }, element("small", {}, String(move.number)), token(move.player), `${move.column + 1}${GRADE_MARKS[move.grade]}`);
+  }
+
+  /** Go to a step from far down a phone's page, where the board is out of sight. */
+  reveal(step) {
+    this.go(step);
+    this.board.root.scrollIntoView({ block: "nearest" });
   }
 
   /** Show a step of the game. */
@@ -100,13 +106,12 @@ class ReviewView {
     if (count < 1) return this.go(this.decidingStep);
     if (count > line.length) return;
     const drop = count > (this.lineStep ?? 0);
-    this.go(this.decidingStep);
+    this.reveal(this.decidingStep);
     this.lineStep = count;
     this.board.show(this.positions[this.step].through(line.slice(0, count)).at(-1), { drop });
     this.board.showScores([]);
     const columns = line.flatMap((column, index) => [element(index === count - 1 ? "mark" : "span", {}, String(column + 1)), " "]);
     this.say([`The line that holds, ${count} of ${line.length}`], ...columns);
-    this.board.root.scrollIntoView({ block: "nearest" });
   }
 
   stepBy(change) {
