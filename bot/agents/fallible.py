@@ -1,9 +1,12 @@
 """A model of fallible opponents: how likely each reply is, and what hope it leaves us.
 
 It sees a position as they do, through shallow searches and a few random games, and by an
-evaluation that none of the agents uses. There are two kinds of opponent, who err in different
-places: searchers and samplers. A belief is the chance of each, and every reply updates it.
-bot/tuning/traps.py fits the weights.
+evaluation that none of the agents uses. There are three kinds of opponent, who err in different
+places: depth-limited searchers, Monte Carlo samplers, and solvers, who turn perfect at some point.
+A belief is the chance of each, and every reply updates it. bot/tuning/traps.py fits the weights.
+
+A grade is the solver's verdict on a move, for the side that plays it: -1 a loss, 0 a draw, and for
+a win its score, rounded down to 1, 2, 4, 5 or 7. The slower a win, the likelier it is to slip.
 """
 
 from __future__ import annotations
@@ -21,9 +24,9 @@ if TYPE_CHECKING:
     from bot.board import Board
     from engine_ext.lookahead import Lookahead, Tree
 
-FIRST_BELIEF = (0.6, 0.4)
+FIRST_BELIEF = (0.45, 0.25, 0.3)
 
-_KINDS = (WEIGHTS["searcher"], WEIGHTS["sampler"])
+_KINDS = (WEIGHTS["searcher"], WEIGHTS["sampler"], WEIGHTS["solver"])
 _FORCED = 10000  # a search value this far from 0 is a forced result
 _GLANCE_DEPTH = 3
 _STUDY_DEPTH = 7
@@ -31,6 +34,8 @@ _EARLY_PLAYOUTS = 800
 _LATE_PLAYOUTS = 150  # samplers hardly err once the board has filled up
 _LATE_EMPTY_CELLS = 22
 _RARE = 0.05  # a reply less likely than this is not worth a proof
+_USUAL_WIN = 4  # the grade that such a reply is given in a won position
+_COSTLY_EMPTY_CELLS = 30  # from here up, telling the slowest wins apart costs more than it tells
 
 
 class Impression(NamedTuple):
@@ -40,7 +45,11 @@ class Impression(NamedTuple):
     seen_outcome: int  # 1 or -1 if the move is seen to win or lose by force, else 0
     appeal: tuple[float, ...]
     error: tuple[float, ...]  # added if it is one: opponents see further than the model does
-    hope: tuple[float, ...]
+    standing: tuple[float, ...]
+
+    def hope(self, grade: int) -> tuple[float, ...]:
+        """The terms for our chance of escape once the move is played."""
+        return (*self.standing, grade / 4, grade == 1)
 
 
 class Reply(NamedTuple):
@@ -96,9 +105,23 @@ class FallibleModel:
                 log(visits + 1),
                 abs(2 * column + 1 - width) / width,
             )
-            hope = (1, earliness, earliness**2, seen, (points + 0.5) / (visits + 1) - 0.5)
-            impressions.append(Impression(column, seen, appeal, (1, earliness), hope))
+            standing = (1, earliness, earliness**2, seen, (points + 0.5) / (visits + 1) - 0.5)
+            impressions.append(Impression(column, seen, appeal, (1, earliness), standing))
         return impressions
+
+
+def grade_move(reaches: Callable[[int], bool], empty_cells: int, at_best: int = 1) -> int:
+    """Grade a move whose outcome is `at_best` or worse. `reaches(n)`: does it score n or more?"""
+    if at_best <= 0 or not reaches(1):
+        return 0 if reaches(0) else -1
+    if reaches(4):
+        return 4 if not reaches(5) else 7 if reaches(7) else 5
+    return 2 if empty_cells >= _COSTLY_EMPTY_CELLS or reaches(2) else 1
+
+
+def outcome_of_grade(grade: int) -> int:
+    """The outcome for us, after a move of the opponent's."""
+    return -min(grade, 1)
 
 
 def forecast(
@@ -107,11 +130,13 @@ def forecast(
     outcome: int,
     judge: Callable[[Impression], int],
 ) -> list[Reply]:
-    """Weigh the replies, given our `outcome` before them. `judge` proves ours after one."""
+    """Weigh the replies, given our `outcome` before them. `judge` grades a reply."""
     appeals = [[_odds(kind["appeal"], each.appeal) for each in impressions] for kind in _KINDS]
     chances = [sum(by_kind) for by_kind in _joint_chances(belief, appeals)]
     judged = [chance >= min(_RARE, max(chances)) for chance in chances]
-    outcomes = [judge(each) if judged[n] else outcome for n, each in enumerate(impressions)]
+    assumed = _USUAL_WIN if outcome else 0
+    grades = [judge(each) if judged[n] else assumed for n, each in enumerate(impressions)]
+    outcomes = [outcome_of_grade(grade) for grade in grades]
     for n, each in enumerate(impressions):
         if outcomes[n] > outcome:
             for k, kind in enumerate(_KINDS):
@@ -120,7 +145,7 @@ def forecast(
     for n, by_kind in enumerate(_joint_chances(belief, appeals)):
         each, chance = impressions[n], sum(by_kind)
         updated = [share / chance for share in by_kind]
-        points = sum(map(mul, updated, [_hope(kind, each, outcomes[n]) for kind in _KINDS]))
+        points = sum(map(mul, updated, [_hope(kind, each, grades[n]) for kind in _KINDS]))
         replies.append(Reply(each.column, chance, judged[n], outcomes[n], points, updated))
     return replies
 
@@ -131,12 +156,12 @@ def _joint_chances(belief: Sequence[float], odds: list[list[float]]) -> list[lis
     return [[scale * odds[k][n] for k, scale in enumerate(scales)] for n in range(len(odds[0]))]
 
 
-def _hope(kind: dict[str, tuple[float, ...]], impression: Impression, outcome: int) -> float:
-    if outcome > 0:
+def _hope(kind: dict[str, tuple[float, ...]], impression: Impression, grade: int) -> float:
+    if grade < 0:
         return 1.0
-    odds = _odds(kind["hope_when_lost" if outcome else "hope_when_drawn"], impression.hope)
+    odds = _odds(kind["hope_when_lost" if grade else "hope_when_drawn"], impression.hope(grade))
     share = odds / (1 + odds)
-    return share if outcome else (1 + share) / 2
+    return share if grade else (1 + share) / 2
 
 
 def _forced(value: int) -> int:

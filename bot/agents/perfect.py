@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import openings
 from bot.agents.allowance import Allowance
 from bot.agents.base import Agent, Setup
-from bot.agents.options import Options
 from bot.engine import MAX_TABLE_MB, Engine
 from bot.errors import BookError
 from bot.limits import Limit
@@ -16,6 +15,7 @@ from bot.result import Result
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from bot.agents.options import Options
     from bot.board import Board
 
 # What traps may spend on a move that has no limit of any kind.
@@ -33,7 +33,7 @@ class PerfectAgent(Agent):
         self._trap_nodes = options.integer("trap_nodes", 1, 1 << 60)
         self._table_mb = options.integer("table_mb", 1, MAX_TABLE_MB) or 64
         self._first_perfect_disc = options.integer("from", 0, 400) or 0
-        self._novice = _create_novice(setup) if self._first_perfect_disc else None
+        self._novice = _create_novice(options, setup) if self._first_perfect_disc else None
         self._engine = Engine(self._table_mb, setup.threads)
         self._own_book: openings.MatchBook | None = None
         self._book_failures: set[tuple[int, int]] = set()
@@ -124,7 +124,8 @@ class PerfectAgent(Agent):
             self._setup.warn(f"{error}; playing on by search")
 
 
-def _create_novice(setup: Setup) -> Agent:
+def _create_novice(options: Options, setup: Setup) -> Agent:
+    """Who plays before the disc that `from` names. It reads its own options from the spec."""
     from bot.agents.alphabeta import AlphaBetaAgent
 
-    return AlphaBetaAgent(Options("alphabeta", "depth=6"), setup)
+    return AlphaBetaAgent(options, setup)

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import engine_ext
 from bot.agents.allowance import least
-from bot.agents.fallible import FIRST_BELIEF, FallibleModel, Reply, forecast
+from bot.agents.fallible import FIRST_BELIEF, FallibleModel, Reply, forecast, grade_move
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -65,16 +66,17 @@ class _LimitReached(Exception):
 class _OurTurn:
     """A position with us to move, and the reply that led to it."""
 
-    __slots__ = ("board", "reply", "points", "moves", "visits", "settled")
+    __slots__ = ("board", "reply", "reach", "points", "moves", "visits", "settled")
 
-    def __init__(self, board: Board, reply: Reply) -> None:
+    def __init__(self, board: Board, reply: Reply, reach: float) -> None:
         self.board = board
         self.reply = reply
+        self.reach = reach  # the chance of getting here, if we steer this way
         self.moves: dict[int, _TheirTurn] = {}
         self.visits = 0
         secured = (reply.outcome + 1) / 2
         self.points = secured if reply.judged and not board.safe_moves else reply.points
-        self.settled = not reply.judged or self.points - secured < _NEGLIGIBLE
+        self.settled = not reply.judged or reach * (self.points - secured) < _NEGLIGIBLE
 
     def update(self) -> None:
         self.points = max(move.points for move in self.moves.values())
@@ -129,9 +131,9 @@ class _TrapSearch:
     def choose(self, board: Board, columns: Sequence[int]) -> int:
         moves: dict[int, _TheirTurn] = {}
         with suppress(_LimitReached):
-            outcome = self._outcome(board, columns[0], 1)
-            if outcome <= 0 and columns[0] in board.safe_moves:
-                root = _OurTurn(board, Reply(-1, 1.0, True, outcome, 1.0, FIRST_BELIEF))
+            if columns[0] in board.safe_moves and not self._reaches(board, columns[0], 1):
+                outcome = 0 if self._reaches(board, columns[0], 0) else -1
+                root = _OurTurn(board, Reply(-1, 1.0, True, outcome, 1.0, FIRST_BELIEF), 1.0)
                 root.moves = self._add_moves(root, columns, moves)
                 while len(moves) > 1 and not root.settled:
                     self._deepen(root)
@@ -159,11 +161,11 @@ class _TrapSearch:
             if column in safe_moves and (lost or self._reaches(turn.board, column, 0)):
                 board = turn.board.play(column)
                 if board not in self._their_turns:
-                    self._their_turns[board] = _TheirTurn(self._replies(board, turn.reply))
+                    self._their_turns[board] = _TheirTurn(self._replies(board, turn))
                 moves[column] = self._their_turns[board]
         return moves
 
-    def _replies(self, board: Board, last: Reply) -> list[_OurTurn]:
+    def _replies(self, board: Board, before: _OurTurn) -> list[_OurTurn]:
         self._check_limits()
         if board.is_over:
             return []
@@ -171,20 +173,18 @@ class _TrapSearch:
         if impressions is None:
             raise _LimitReached
 
+        outcome = before.reply.outcome
+
         def judge(impression: Impression) -> int:
-            if len(impressions) == 1:
-                return last.outcome
-            column = impression.column
-            return -(impression.seen_outcome or self._outcome(board, column, -last.outcome))
+            if impression.seen_outcome < 0:
+                return -1
+            reaches = partial(self._reaches, board, impression.column)
+            return grade_move(reaches, board.empty_cells, -outcome)
 
-        replies = forecast(impressions, last.belief, last.outcome, judge)
-        return [_OurTurn(board.play(reply.column), reply) for reply in replies]
-
-    def _outcome(self, board: Board, column: int, at_best: int) -> int:
-        """Win, draw or loss for the side that plays `column`, known to be `at_best` or worse."""
-        while at_best >= 0 and not self._reaches(board, column, at_best):
-            at_best -= 1
-        return at_best
+        return [
+            _OurTurn(board.play(reply.column), reply, before.reach * reply.chance)
+            for reply in forecast(impressions, before.reply.belief, outcome, judge)
+        ]
 
     def _reaches(self, board: Board, column: int, target: int) -> bool:
         reached = self._inquiry._reaches(board, column, target)

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from bot.agents import create_agent
-from bot.agents.fallible import FallibleModel
+from bot.agents.fallible import FallibleModel, grade_move
 from bot.agents.native import require_native
 from bot.board import Board
 from bot.cli.options import positive_int
@@ -27,6 +28,8 @@ SPARRING_PARTNERS = {
     "alphabeta:depth=12,eval=cells": "searcher",
     "mcts:playouts=5000": "sampler",
     "mcts:playouts=10000,c=1": "sampler",
+    "perfect:from=16,depth=5,eval=cells,traps=off,table_mb=4": "solver",
+    "perfect:from=19,depth=8,eval=cells,traps=off,table_mb=4": "solver",
 }
 
 
@@ -40,9 +43,10 @@ class Game(NamedTuple):
 def play_games(number: int) -> list[Game]:
     """One lost position against every sparring partner."""
     opening = lost_opening(f"trap fitting {number}", (9, 10, 11), Engine(table_mb=8))
-    defender = create_agent("perfect:table_mb=16,trap_nodes=100000")
+    defender = create_agent("perfect:table_mb=16,trap_nodes=120000")
+    defend = cache(defender.choose)
     return [
-        Game(kind, opening, *play_out(opening, defender.choose, create_agent(spec, number)))
+        Game(kind, opening, *play_out(opening, defend, create_agent(spec, number)))
         for spec, kind in SPARRING_PARTNERS.items()
     ]
 
@@ -52,31 +56,35 @@ def fit_model(games: Iterable[Game]) -> dict[str, list[float]]:
     engine = Engine(book=False)
     model = FallibleModel(require_native("tuning"), 7, 6)
     replies: list[Choice] = []
-    hopes: dict[int | None, list[Choice]] = {-1: [], 0: [], 1: []}
+    when_lost: list[Choice] = []
+    when_drawn: list[Choice] = []
     for _, opening, moves, points in games:
         for ply in range(len(opening) + 1, len(moves), 2):
             board = Board(moves[:ply])
-            if board.winning_moves or moves[ply] not in board.safe_moves:
+            if board.empty_cells == 1 or board.winning_moves or moves[ply] not in board.safe_moves:
                 continue
+            impressions = model.impressions(board) or []
             results = engine.score_columns(board, weak=True)
             outcomes = {column: result.outcome or 0 for column, result in results.items()}
-            impressions = model.impressions(board) or []
             terms = []
             for impression in impressions:
                 is_error = outcomes[impression.column] < max(outcomes.values())
                 error_terms = [is_error * term for term in impression.error]
                 terms.append([*impression.appeal, *error_terms])
-                if impression.column == moves[ply]:
-                    ours = -outcomes[impression.column]
-                    gained = points if ours else 2 * points - 1
-                    hopes[ours].append(yes_or_no(impression.hope, gained))
+                if impression.column == moves[ply] and outcomes[moves[ply]] >= 0:
+                    score = -engine.solve(board.play(moves[ply])).score
+                    grade = grade_move(score.__ge__, board.empty_cells)
+                    gained = points if grade else 2 * points - 1
+                    (when_lost if grade else when_drawn).append(
+                        yes_or_no(impression.hope(grade), gained)
+                    )
             replies.append((terms, [each.column == moves[ply] for each in impressions]))
     weights = fit(replies)
     return {
         "appeal": weights[: -len(error_terms)],
         "error": weights[-len(error_terms) :],
-        "hope_when_lost": fit(hopes[-1]),
-        "hope_when_drawn": fit(hopes[0]),
+        "hope_when_lost": fit(when_lost),
+        "hope_when_drawn": fit(when_drawn),
     }
 
 

@@ -15,15 +15,30 @@ from bot.agents import create_agent
 from bot.cli.options import positive_int
 from bot.engine import Engine
 from bot.jobs import progress, run_jobs
+from bot.limits import Limit
 from bot.tuning.lost_games import lost_opening, play_out
 
 PANEL = [
     "alphabeta:depth=4",
     "alphabeta:depth=10",
     "mcts:playouts=20000",
-    "perfect:from=14,traps=off,table_mb=8",
+    "perfect:from=14,depth=6,traps=off,table_mb=8",
 ]
 FORMAT_VERSION = 1
+
+
+def defender_for(policy, first_move_nodes, first_discs):
+    """Longest resistance has no limit. Traps have half as many nodes each move, down to a 16th."""
+    agent = create_agent(f"perfect:traps={policy},table_mb=32")
+
+    @cache
+    def choose(board):
+        halvings = min((board.discs - first_discs) // 2, 4)
+        return agent.choose(
+            board, Limit(nodes=first_move_nodes >> halvings if policy == "on" else None)
+        )
+
+    return choose
 
 
 def play_position(settings, number):
@@ -32,8 +47,8 @@ def play_position(settings, number):
     name = f"trap report {settings['seed']} {number}"
     opening = lost_opening(name, (7, 8, 9), Engine(table_mb=16))
     points = {}
-    for policy, option in (("off", "traps=off"), ("on", f"trap_nodes={settings['nodes']}")):
-        defender = cache(create_agent(f"perfect:table_mb=32,{option}").choose)
+    for policy in ("off", "on"):
+        defender = defender_for(policy, settings["nodes"], len(opening))
         points[policy] = [
             play_out(opening, defender, create_agent(spec, settings["seed"] << 32 | number))[1]
             for spec in settings["panel"]
@@ -74,7 +89,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=positive_int, default=400, help="positions; 2 or more")
     parser.add_argument("--workers", type=positive_int, default=1)
-    parser.add_argument("--nodes", type=positive_int, default=300_000, help="for traps, a move")
+    parser.add_argument("--nodes", type=positive_int, default=2_400_000, help="for the first move")
     parser.add_argument("--seed", type=positive_int, default=1)
     parser.add_argument("--opponent", action="append", help="an agent, in place of the panel")
     parser.add_argument("--output", type=Path, default=Path("build/traps.jsonl"))
