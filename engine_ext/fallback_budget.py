@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import monotonic
 
-NODES_BETWEEN_CHECKS = 32  # Well under a millisecond on the usual boards.
+NODES_BETWEEN_CHECKS = 16  # Well under a millisecond on the usual boards.
 
 
 class OutOfBudget(Exception):

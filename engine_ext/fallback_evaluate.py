@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from engine_ext.fallback_grid import Grid
 
+    Lines = list[tuple[int, int, int]]  # Of each: its cells, direction, and first cell's row.
+
 # The effect of a move is `new threats << GAIN_BITS | gain + GAIN_BIAS`, so that the effects along
 # its four directions can simply be added.
 GAIN_BITS = 20
@@ -79,6 +81,18 @@ class Evaluation:
         """The worth to `side`, who has the discs `mover`, of all the lines."""
         return self._worth_along(self._lines, side, mover, other)
 
+    def line_gain(self, side: int, mover: int, other: int, move: int) -> int:
+        """What `move` adds to `line_worth`."""
+        return self._gain(
+            [line for line in self._lines if line[0] & move], side, mover, other, move
+        )
+
+    def forget(self, occupied: int) -> None:
+        """Drop the effects of moves to these cells, so that memory stays low in a long game."""
+        for effects in self.effects:
+            for move in [move for move in effects if move & occupied]:
+                del effects[move]
+
     def effects_of(self, side: int, move: int) -> tuple[Any, ...]:
         """For each direction a mask and a memo: `memo[pair of discs & mask]` is the effect."""
         parts: list[int | Memo] = []
@@ -92,9 +106,7 @@ class Evaluation:
         effects = self.effects[side][move] = tuple(parts)
         return effects
 
-    def _effect(
-        self, side: int, move: int, lines: list[tuple[int, int, int]]
-    ) -> Callable[[int], int]:
+    def _effect(self, side: int, move: int, lines: Lines) -> Callable[[int], int]:
         def effect(pair: int) -> int:
             mover, other = pair & self._grid.full, pair >> self._grid.lane_bits
             threats = 0
@@ -102,15 +114,16 @@ class Evaluation:
                 gaps = cells & ~(mover | move)
                 if not gaps & (gaps - 1 | other):
                     threats |= gaps
-            gain = self._worth_along(lines, side, mover | move, other)
-            gain -= self._worth_along(lines, side, mover, other)
+            gain = self._gain(lines, side, mover, other, move)
             return (threats << GAIN_BITS) + gain + GAIN_BIAS // 4
 
         return effect
 
-    def _worth_along(
-        self, lines: list[tuple[int, int, int]], side: int, mover: int, other: int
-    ) -> int:
+    def _gain(self, lines: Lines, side: int, mover: int, other: int, move: int) -> int:
+        before = self._worth_along(lines, side, mover, other)
+        return self._worth_along(lines, side, mover | move, other) - before
+
+    def _worth_along(self, lines: Lines, side: int, mover: int, other: int) -> int:
         total = 0
         for cells, direction, row in lines:
             ours, theirs = cells & mover, cells & other

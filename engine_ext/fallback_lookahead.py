@@ -27,7 +27,7 @@ _MARGIN = 60
 class Lookahead(Budgeted):
     """Chooses a move where no proof is within reach."""
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int = 7, height: int = 6) -> None:
         super().__init__()
         self._grid = Grid(width, height)
         self._evaluation = Evaluation(self._grid)
@@ -55,11 +55,14 @@ class Lookahead(Budgeted):
             return column_of[max(column_of, key=lambda move: move & theirs)], 2 - WIN - empty, 1
 
         side = (grid.cells - empty) & 1
-        judge = self._evaluation.threat_worths[1 - side]
+        evaluation = self._evaluation
+        evaluation.forget(occupied)
+        judge = evaluation.threat_worths[1 - side]
+        worth_before = evaluation.line_worth(side, mover, other)
         children, values = {}, {}
         for move in moves:
             threats = grid.threats(mover | move, occupied | move)
-            worth = self._evaluation.line_worth(1 - side, other, mover | move)
+            worth = -worth_before - evaluation.line_gain(side, mover, other, move)
             children[move] = other, occupied | move, theirs & ~move, threats, worth, empty - 1
             values[move] = -worth - judge[theirs & ~move | threats << grid.lane_bits]
         moves.sort(key=values.__getitem__, reverse=True)

@@ -24,10 +24,12 @@ class Kernel(Budgeted):
 
     name = "python"
 
-    def __init__(self, width: int, height: int, table_mb: int = 64, threads: int = 1) -> None:
+    def __init__(
+        self, width: int = 7, height: int = 6, table_mb: int = 64, threads: int = 1
+    ) -> None:
         super().__init__()
-        if table_mb < 1 or threads < 1:
-            raise ValueError("the table size and the number of threads must be at least 1")
+        if table_mb < 1 or not 1 <= threads <= 64:
+            raise ValueError("the table takes at least 1 MB, and there are 1 to 64 threads")
         self._grid = Grid(width, height)
         self._shards = new_shards(table_mb, self._grid.lane_bits)
 
@@ -96,8 +98,8 @@ class Kernel(Budgeted):
             (grid.columns[column], column * grid.lane_bits, grid.width - rank)
             for rank, column in enumerate(grid.centre_first)
         ]
-        top_parity_rows = grid.rows((grid.height - 1) % 2)
-        good_rows = (full ^ top_parity_rows, top_parity_rows)
+        # By the parity of the empty cells: the rows that zugzwang tends to leave to the mover.
+        good_rows = grid.rows(grid.cells % 2), grid.rows(1 - grid.cells % 2)
         follow_up_bound = _follow_up_rule(grid)
         check_at = 0.0
 
@@ -138,8 +140,8 @@ class Kernel(Budgeted):
                 upper = min(upper, (entry & UNKNOWN) - BIAS)
                 if upper < target:
                     return upper
-            elif target >= 0 and not empty & 1:
-                bound = follow_up_bound(other, top_parity_rows & ~(occupied | playable), target)
+            elif target >= 0 and (theirs or not empty & 1):
+                bound = follow_up_bound(other, occupied, theirs, empty)
                 if bound < target:
                     return bound
 
@@ -165,6 +167,7 @@ class Kernel(Budgeted):
                 if entry is not None and BIAS - (entry & UNKNOWN) >= target:
                     best = BIAS - (entry & UNKNOWN)
                     break
+                # Prefer new threats that will last, and keep those already made.
                 if threats != mine:
                     fresh = threats & ~(mine | playable + move)
                     rank += 32 * count_bits(fresh) + 32 * count_bits(fresh & good) + 2
@@ -193,29 +196,41 @@ class Kernel(Budgeted):
         return search
 
 
-def _follow_up_rule(grid: Grid) -> Callable[[int, int, int], int]:
-    """Allis's follow-up, for positions with an even number of empty cells.
+def _follow_up_rule(grid: Grid) -> Callable[[int, int, int, int], int]:
+    """Allis's claimeven, aftereven, baseinverse and odd-threat rules, as in followup.pxd.
 
-    By answering in the same column the opponent gets `claimed`: every second empty cell from the
-    top, unless it is playable now. The rule returns an upper bound on the mover's score.
+    By answering in the same column, the player who has just moved gets every second empty cell
+    from the top, unless it is playable now. With an odd number of empty cells that takes a threat
+    on one of the other rows, in whose column it claims those rows instead.
+
+    The rule returns an upper bound on the mover's score: -1, 0, or BIAS if it proves nothing.
     """
-    full, spare_row = grid.full, grid.bottom << grid.height
+    full, bottom, spare_row = grid.full, grid.bottom, grid.bottom << grid.height
+    top_rows = grid.rows((grid.height - 1) % 2)
     steps = [(step, 2 * step) for step in grid.directions[1:]]
 
-    def bound(other: int, claimed: int, target: int) -> int:
-        other |= claimed
-        mover = full ^ other
-        other_has_four = 0
+    def bound(defender: int, occupied: int, threats: int, empty: int) -> int:
+        claimable = full & ~(occupied | occupied + bottom)
+        claimed = claimable & top_rows
+        if empty & 1:
+            odd = threats & (claimable ^ claimed)
+            if not odd:
+                return BIAS
+            claimed ^= claimable & grid.columns[(odd.bit_length() - 1) // grid.stride]
+        defender |= claimed
+        stops = threats & claimed | spare_row
+        attacker = (stops - bottom) & ~(stops | defender)
+        defender_wins = 0
         for step, double in steps:
-            ours = mover & mover >> step
-            theirs = other & other >> step
-            theirs &= theirs >> double
-            # A four that lies above one of the opponent's is completed too late.
-            if ours & ours >> double & ~(spare_row - theirs):
-                return target
-            other_has_four |= theirs
-        if grid.fours(mover, 1):
-            return target
-        return -1 if other_has_four else 0
+            attacks = attacker & attacker >> step
+            wins = defender & defender >> step
+            wins &= wins >> double
+            # A four that lies above one of the defender's is completed too late.
+            if attacks & attacks >> double & ~(spare_row - wins):
+                return BIAS
+            defender_wins |= wins
+        if grid.fours(attacker, 1):
+            return BIAS
+        return -1 if defender_wins else 0
 
     return bound
