@@ -21,7 +21,7 @@ cdef enum:
 cdef enum Evaluation:
     THREATS
     CELLS
-    LINES
+    LINES  # for the model of fallible opponents alone
 
 cdef struct Terrain:
     Shape shape
@@ -172,13 +172,14 @@ cdef inline int threat_value(const Terrain* terrain, const Position* position) n
 
 
 cdef inline int line_value(
-    const Shape* shape, word_t discs, word_t empty, word_t threats
+    const Shape* shape, word_t discs, word_t empty, word_t threats, word_t rows
 ) noexcept nogil:
-    """The textbook count of open twos and threes, which knows nothing of zugzwang."""
+    """What a typical bot counts: open twos, and threes, which are worth more on its own rows."""
     cdef word_t usable = discs | empty
-    return 3 * count_sparse(threats) + count_slanted_runs(shape, discs, usable) + (
-        count_bits(runs(discs, usable, stride_of(shape))) + count_bits(runs(discs, usable, 1))
+    cdef int twos = count_slanted_runs(shape, discs, usable) + (
+        count_bits(runs(discs, usable, stride_of(shape)))
     )
+    return 4 * twos + 11 * count_sparse(threats) + 10 * count_sparse(threats & rows)
 
 
 cdef inline int evaluate(
@@ -191,7 +192,9 @@ cdef inline int evaluate(
         return threat_value(terrain, position)
     if evaluation == CELLS:
         return position.cell_balance
+    cdef word_t rows = ~terrain.first_rows if position.discs % 2 else terrain.first_rows
+    cdef word_t enemy = position.mover ^ position.occupied
     return (
-        line_value(shape, position.mover, empty, position.own_threats)
-        - line_value(shape, position.mover ^ position.occupied, empty, position.enemy_threats)
+        position.cell_balance + line_value(shape, position.mover, empty, position.own_threats, rows)
+        - line_value(shape, enemy, empty, position.enemy_threats, ~rows)
     )

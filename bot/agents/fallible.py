@@ -1,8 +1,8 @@
 """A model of fallible opponents: how likely each reply is, and what hope it leaves us.
 
 It sees a position as they do, through shallow searches and a few random games, and by an
-evaluation that none of the agents uses. There are three kinds of opponent, who err in different
-places: depth-limited searchers, Monte Carlo samplers, and solvers, who turn perfect at some point.
+evaluation that none of the agents uses. Four kinds of opponent err in different places: shallow
+searchers, deep searchers, Monte Carlo samplers, and solvers, who turn perfect at some point.
 A belief is the chance of each, and every reply updates it. bot/tuning/traps.py fits the weights.
 
 A grade is the solver's verdict on a move, for the side that plays it: -1 a loss, 0 a draw, and for
@@ -24,16 +24,18 @@ if TYPE_CHECKING:
     from bot.board import Board
     from engine_ext.lookahead import Lookahead, Tree
 
-FIRST_BELIEF = (0.45, 0.25, 0.3)
+_SHARES = {"shallow": 0.25, "deep": 0.3, "sampler": 0.25, "solver": 0.2}
+FIRST_BELIEF = tuple(_SHARES.values())
 
-_KINDS = (WEIGHTS["searcher"], WEIGHTS["sampler"], WEIGHTS["solver"])
+_KINDS = [WEIGHTS[name] for name in _SHARES]
 _FORCED = 10000  # a search value this far from 0 is a forced result
+_LARGE_EDGE = 36  # beyond this, more of an advantage changes little
 _GLANCE_DEPTH = 3
 _STUDY_DEPTH = 7
 _EARLY_PLAYOUTS = 800
 _LATE_PLAYOUTS = 150  # samplers hardly err once the board has filled up
 _LATE_EMPTY_CELLS = 22
-_RARE = 0.05  # a reply less likely than this is not worth a proof
+_RARE = 0.025  # a reply less likely than this is not worth a proof
 _USUAL_WIN = 4  # the grade that such a reply is given in a won position
 _COSTLY_EMPTY_CELLS = 30  # from here up, telling the slowest wins apart costs more than it tells
 
@@ -98,14 +100,16 @@ class FallibleModel:
             visits, points = tallies[column]
             seen = _forced(study)
             appeal = (
-                max(glance - max(glances), -8) / 4,
-                max(study - max(studies), -8) / 4,
+                max((glance - max(glances)) / _LARGE_EDGE, -1),
+                max((study - max(studies)) / _LARGE_EDGE, -1),
                 _forced(glance),
                 seen,
                 log(visits + 1),
                 abs(2 * column + 1 - width) / width,
             )
-            standing = (1, earliness, earliness**2, seen, (points + 0.5) / (visits + 1) - 0.5)
+            edge = max(-1, min(study / (2 * _LARGE_EDGE), 1))
+            playout_edge = (points + 0.5) / (visits + 1) - 0.5
+            standing = (1, earliness, earliness**2, seen, edge, playout_edge)
             impressions.append(Impression(column, seen, appeal, (1, earliness), standing))
         return impressions
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import engine_ext
 from bot.agents.allowance import least
 from bot.agents.fallible import FIRST_BELIEF, FallibleModel, Reply, forecast, grade_move
+from bot.result import score_range
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 _CURIOSITY = 0.25
 # With less than this at stake, a line is not followed, nor the caller's first choice overruled.
 _NEGLIGIBLE = 0.005
+# Most opponents find a win in this many moves.
+_OBVIOUS_WIN_MOVES = 4
 # About 25 MB of tree.
 _MAX_POSITIONS = 10000
 
@@ -137,9 +140,11 @@ class _TrapSearch:
                 root.moves = self._add_moves(root, columns, moves)
                 while len(moves) > 1 and not root.settled:
                     self._deepen(root)
-        points = {column: move.points for column, move in moves.items()}
-        points[columns[0]] = points.get(columns[0], 0.0) + _NEGLIGIBLE
-        return max(points, key=points.__getitem__)
+        return max(
+            moves,
+            key=lambda column: moves[column].points + _NEGLIGIBLE * (column == columns[0]),
+            default=columns[0],
+        )
 
     def _deepen(self, turn: _OurTurn) -> None:
         """Add our moves at the one leaf below `turn` that matters most."""
@@ -155,15 +160,22 @@ class _TrapSearch:
     def _add_moves(
         self, turn: _OurTurn, columns: Sequence[int], moves: dict[int, _TheirTurn]
     ) -> dict[int, _TheirTurn]:
-        """Put into `moves` those of `columns` that keep the result."""
-        safe_moves, lost = turn.board.safe_moves, turn.reply.outcome < 0
-        for column in columns:
-            if column in safe_moves and (lost or self._reaches(turn.board, column, 0)):
-                board = turn.board.play(column)
-                if board not in self._their_turns:
-                    self._their_turns[board] = _TheirTurn(self._replies(board, turn))
-                moves[column] = self._their_turns[board]
+        """Fill `moves` in place, so that the root keeps what it has if the limit strikes."""
+        for column in self._candidates(turn, columns):
+            board = turn.board.play(column)
+            if board not in self._their_turns:
+                self._their_turns[board] = _TheirTurn(self._replies(board, turn))
+            moves[column] = self._their_turns[board]
         return moves
+
+    def _candidates(self, turn: _OurTurn, columns: Sequence[int]) -> list[int]:
+        """The moves that keep a draw, or that put off a loss far enough to hide it, if any do."""
+        board, safe_moves = turn.board, turn.board.safe_moves
+        columns = [column for column in columns if column in safe_moves]
+        if turn.reply.outcome == 0:
+            return [column for column in columns if self._reaches(board, column, 0)]
+        target = min(score_range(board)[0] + _OBVIOUS_WIN_MOVES, -1)
+        return [column for column in columns if self._reaches(board, column, target)] or columns
 
     def _replies(self, board: Board, before: _OurTurn) -> list[_OurTurn]:
         self._check_limits()

@@ -23,9 +23,10 @@ from bot.tuning.logit import Choice, fit, yes_or_no
 from bot.tuning.lost_games import lost_opening, play_out
 
 SPARRING_PARTNERS = {
-    "alphabeta:depth=6,eval=cells": "searcher",
-    "alphabeta:depth=9,eval=cells": "searcher",
-    "alphabeta:depth=12,eval=cells": "searcher",
+    "alphabeta:depth=3,eval=cells": "shallow",
+    "alphabeta:depth=6,eval=cells": "shallow",
+    "alphabeta:depth=9,eval=cells": "deep",
+    "alphabeta:depth=12,eval=cells": "deep",
     "mcts:playouts=5000": "sampler",
     "mcts:playouts=10000,c=1": "sampler",
     "perfect:from=16,depth=5,eval=cells,traps=off,table_mb=4": "solver",

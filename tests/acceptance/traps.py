@@ -89,7 +89,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=positive_int, default=400, help="positions; 2 or more")
     parser.add_argument("--workers", type=positive_int, default=1)
-    parser.add_argument("--nodes", type=positive_int, default=2_400_000, help="for the first move")
+    parser.add_argument("--nodes", type=positive_int, default=4_000_000, help="for the first move")
     parser.add_argument("--seed", type=positive_int, default=1)
     parser.add_argument("--opponent", action="append", help="an agent, in place of the panel")
     parser.add_argument("--output", type=Path, default=Path("build/traps.jsonl"))
