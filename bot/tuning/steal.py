@@ -12,7 +12,8 @@ from bot.cli.options import positive_int
 from bot.tuning.self_play import SelfPlay
 
 WIDTH, HEIGHT = 9, 7
-_SLIP_CHANCE = 0.02  # Without slips, many games would repeat.
+# Left to itself the search repeats a few openings, whose luck would swamp the first disc.
+_VARIED_PLIES = 6
 
 
 def first_players_percent(column: int, games: int, nodes: int) -> int:
@@ -20,7 +21,8 @@ def first_players_percent(column: int, games: int, nodes: int) -> int:
     self_play = SelfPlay(WIDTH, HEIGHT, nodes, seed=column)
     points = 0.0
     for _ in range(games):
-        board, expected, _ = self_play.game(Board([column], WIDTH, HEIGHT), 0, _SLIP_CHANCE)[-1]
+        opening = self_play.wander(Board([column], WIDTH, HEIGHT), _VARIED_PLIES)
+        board, expected, _ = self_play.game(opening)[-1]
         points += expected if board.turn == 1 else 1 - expected
     return round(100 * points / games)
 
@@ -37,8 +39,8 @@ def table_module(games: int, nodes: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=positive_int, default=300, help="for each column")
-    parser.add_argument("--nodes", type=positive_int, default=10000, help="for each move")
+    parser.add_argument("--games", type=positive_int, default=600, help="for each column")
+    parser.add_argument("--nodes", type=positive_int, default=4000, help="for each move")
     args = parser.parse_args()
     print(table_module(args.games, args.nodes), end="")
 
