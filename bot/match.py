@@ -117,6 +117,8 @@ class Match:
         from bot.agents.steal import first_move, should_steal
 
         board = self._state.board
+        # Asking for its name loads the kernel, in the one turn that has time to spare.
+        self._agent.kernel_name(board)
         if board.discs == 1:
             return STEAL_REPLY if request.may_steal and should_steal(board) else None
         column = first_move(board.width, board.height)
