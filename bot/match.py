@@ -131,7 +131,8 @@ class Match:
             # The bank is never below the increment, unless its cap is.
             known = [ms for ms in (state.increment_ms, state.timebank_ms) if ms]
             time_ms = min([*known, _ASSUMED_BANK_MS])
-        left_ms = time_ms - (self._start_up_ms if first_request else 0.0)
+        # A move may take a third of the bank, so start-up costs three times its length in bank.
+        left_ms = max(time_ms - 3 * self._start_up_ms, time_ms / 2) if first_request else time_ms
         if request.banked:
             return allot(left_ms, state.increment_ms, state.timebank_ms, state.board)
         return allot_turn(left_ms)
@@ -166,8 +167,8 @@ def play_match(agent: Agent, protocol: str | None = None, verbose: bool = False)
     if sys.stdin.isatty():
         reporter.say(_WAITING_NOTICE)
     # The referee's clock may run from the start of the process. Python cannot see that moment,
-    # so the processor time stands in for it, doubled for a busy host.
-    start_up_ms = 2000 * time.process_time()
+    # so the processor time stands in for it, with half as much again for a busy host.
+    start_up_ms = 1500 * time.process_time()
     try:
         Match(agent, reporter, protocol, verbose, start_up_ms).play(sys.stdin.buffer, sys.stdout)
     except KeyboardInterrupt:

@@ -93,4 +93,4 @@ def test_the_clock_settings_reach_the_search():
 
 def test_start_up_is_charged_to_the_first_move_only():
     first, second = play(2 * turn(Board(), 1000), start_up_ms=100).agent.calls
-    assert first.limit.seconds == pytest.approx(second.limit.seconds - 0.03)
+    assert 0.1 < first.limit.seconds < 1 / 3 - 0.1 < second.limit.seconds
