@@ -50,8 +50,8 @@ class Impression(NamedTuple):
     standing: tuple[float, ...]
 
     def hope(self, grade: int) -> tuple[float, ...]:
-        """The terms for our chance of escape once the move is played."""
-        return (*self.standing, grade / 4, grade == 1)
+        """The terms for our chances of escaping a loss, and of winning, once the move is played."""
+        return (*self.standing, grade / 4, grade <= 1)
 
 
 class Reply(NamedTuple):
@@ -163,9 +163,9 @@ def _joint_chances(belief: Sequence[float], odds: list[list[float]]) -> list[lis
 def _hope(kind: dict[str, tuple[float, ...]], impression: Impression, grade: int) -> float:
     if grade < 0:
         return 1.0
-    odds = _odds(kind["hope_when_lost" if grade else "hope_when_drawn"], impression.hope(grade))
-    share = odds / (1 + odds)
-    return share if grade else (1 + share) / 2
+    terms = impression.hope(grade)
+    escape = _chance(kind["escape"], terms) if grade > 0 else 1.0
+    return (escape + min(_chance(kind["win"], terms), escape)) / 2
 
 
 def _forced(value: int) -> int:
@@ -174,3 +174,7 @@ def _forced(value: int) -> int:
 
 def _odds(weights: Sequence[float], terms: Sequence[float]) -> float:
     return exp(sum(map(mul, weights, terms)))
+
+
+def _chance(weights: Sequence[float], terms: Sequence[float]) -> float:
+    return 1 - 1 / (1 + _odds(weights, terms))

@@ -32,8 +32,8 @@ _CURIOSITY = 0.25
 _NEGLIGIBLE = 0.005
 # Most opponents find a win in this many moves.
 _OBVIOUS_WIN_MOVES = 4
-# About 25 MB of tree.
-_MAX_POSITIONS = 10000
+# This bounds the tree to about 30 MB.
+_MAX_POSITIONS = 4000
 
 
 def choose_trap(engine: Engine, board: Board, columns: Sequence[int], limit: Limit) -> int:

@@ -57,8 +57,8 @@ def fit_model(games: Iterable[Game]) -> dict[str, list[float]]:
     engine = Engine(book=False)
     model = FallibleModel(require_native("tuning"), 7, 6)
     replies: list[Choice] = []
-    when_lost: list[Choice] = []
-    when_drawn: list[Choice] = []
+    escapes: list[Choice] = []
+    wins: list[Choice] = []
     for _, opening, moves, points in games:
         for ply in range(len(opening) + 1, len(moves), 2):
             board = Board(moves[:ply])
@@ -75,17 +75,16 @@ def fit_model(games: Iterable[Game]) -> dict[str, list[float]]:
                 if impression.column == moves[ply] and outcomes[moves[ply]] >= 0:
                     score = -engine.solve(board.play(moves[ply])).score
                     grade = grade_move(score.__ge__, board.empty_cells)
-                    gained = points if grade else 2 * points - 1
-                    (when_lost if grade else when_drawn).append(
-                        yes_or_no(impression.hope(grade), gained)
-                    )
+                    wins.append(yes_or_no(impression.hope(grade), points == 1))
+                    if grade > 0:
+                        escapes.append(yes_or_no(impression.hope(grade), points > 0))
             replies.append((terms, [each.column == moves[ply] for each in impressions]))
     weights = fit(replies)
     return {
         "appeal": weights[: -len(error_terms)],
         "error": weights[-len(error_terms) :],
-        "hope_when_lost": fit(when_lost),
-        "hope_when_drawn": fit(when_drawn),
+        "escape": fit(escapes),
+        "win": fit(wins),
     }
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from bot.agents import create_agent
+from bot.board import Board
 from bot.cli.options import positive_int
 from bot.engine import Engine
 from bot.jobs import progress, run_jobs
@@ -82,12 +83,15 @@ def report(records, panel):
     # The games from one position are not independent, so the position is the unit.
     print(row("Mean", *([fmean(r[policy]) for r in records] for policy in ("off", "on"))))
     cpu = sum(record["cpu"] for record in records)
-    print(f"\nPoints per 100 games, from {len(records)} positions, in {cpu:.0f} s of CPU time.")
+    boards = [Board(record["opening"]) for record in records]
+    distinct = len({frozenset((board, board.mirror())) for board in boards})
+    print(f"\nPoints per 100 games, from {len(records)} positions ({distinct} distinct).")
+    print(f"CPU time: {cpu:.0f} s.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=positive_int, default=400, help="positions; 2 or more")
+    parser.add_argument("--games", type=positive_int, default=405, help="positions; 2 or more")
     parser.add_argument("--workers", type=positive_int, default=1)
     parser.add_argument("--nodes", type=positive_int, default=4_000_000, help="for the first move")
     parser.add_argument("--seed", type=positive_int, default=1)
