@@ -1,0 +1,53 @@
+"""Recorded games as the platforms dump them, to replay through a bot."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from bot.arena.dialects import DIALECTS
+from bot.arena.event import AGENT, Event
+from bot.arena.game import Game
+from bot.arena.layout import printable
+from bot.arena.rules import Position
+
+
+def export_transcripts(event: Event, games: Iterable[Game], folder: Path) -> None:
+    """Write one file for each seat of each game."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for game in games:
+        for seat, name in enumerate(game.players):
+            label = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "player"
+            path = folder / f"{game.number:04d}-{('first', 'second')[seat]}-{label}.txt"
+            path.write_text(transcript(event, game, seat), "utf-8")
+
+
+def transcript(event: Event, game: Game, seat: int) -> str:
+    """Every line that one seat was sent. An agent's is in the protocol of the event's platform."""
+    conditions = event.conditions
+    kinds = [entrant.kind for entrant in event.seating(game.number)]
+    protocols = [conditions.platform if kind == AGENT else kind for kind in kinds]
+    dialect = DIALECTS[protocols[seat]]
+    steal = conditions.steal and all(DIALECTS[protocol].knows_steal for protocol in protocols)
+    position = Position(conditions.width, conditions.height, game.opening)
+    lines = dialect.greeting(conditions, seat)
+    retry = False
+    for turn in game.turns:
+        if turn.seat == seat:
+            offer = steal and len(position.actions) == 1
+            lines += dialect.request(position, turn.allowed_ms, retry, offer)
+        if turn.action is not None:
+            position.play(turn.action)
+        if turn.seat == seat:
+            reply = turn.rejected if turn.action is None else dialect.reply(turn.action)
+            if protocols[seat] != "codingame":  # which has no dump format, only input
+                lines.append(_reply_line(reply))
+            if reply is not None:
+                lines += dialect.echo(position)
+        retry = turn.action is None
+    return "".join(line + "\n" for line in lines)
+
+
+def _reply_line(reply: str | None) -> str:
+    return "Output from your bot: " + ("null" if reply is None else f'"{printable(reply)}"')
