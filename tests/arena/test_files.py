@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from bot.arena.conditions import conditions_for
+from bot.arena.event import Entrant, Event
+from bot.arena.gamefile import event_line, game_line, parse_arena, read_arena
+from bot.arena.journal import open_journal
+from bot.arena.openings import random_openings, read_openings
+from bot.arena.referee import play_game
+from bot.board import Board
+from bot.errors import FourcastError
+from tests.arena.helpers import rightmost
+
+EVENT = Event((Entrant("a", "agent", "easy"), Entrant("b", "riddles", "./b")), conditions_for())
+GAME = play_game(rightmost("a"), rightmost("b"), EVENT.conditions, (3, 3))
+HEADER, LINE = event_line(EVENT), game_line(GAME, 7)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_arena_file_reads_back(tmp_path, encoding):
+    (tmp_path / "f").write_text(HEADER + "\n" + LINE, encoding, newline="\r\n")
+    found = read_arena(tmp_path / "f")
+    assert (found.event, found.games, found.torn) == (EVENT, (GAME,), False)
+
+
+def changed(**fields):
+    return HEADER + json.dumps(json.loads(LINE) | fields) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "not an arena file"),
+        (HEADER.replace('"version":1', '"version":2'), "line 1: the format is version 2"),
+        (HEADER + LINE[:50] + "\n" + LINE, "line 2: it is not one whole"),
+        (HEADER + "[" * 100_000 + "\n", "line 2: it is not one whole"),
+        (HEADER + LINE + LINE, "line 3: game 1 appears twice"),
+        (HEADER + HEADER, "line 2: a second event"),
+        (changed(game=2), "should be 'b' against 'a'"),
+        (changed(winner=None if GAME.winner is not None else 0), "does not follow"),
+        (changed(winner=True), "wrong type"),
+        (changed(moves="44"), "does not match"),
+        (changed(opening=[3] * 7), "move 7: the column is full"),
+        (changed(turns=[7]), "expected an object"),
+    ],
+    ids=range(12),
+)
+def test_a_damaged_arena_file_is_refused_by_line(text, message):
+    with pytest.raises(FourcastError, match=message):
+        parse_arena(text)
+
+
+@pytest.mark.parametrize("cut", [0, 20, len(HEADER) - 1, len(HEADER), len(HEADER) + 30, -1, None])
+def test_a_journal_recovers_from_a_cut_anywhere(tmp_path, cut):
+    path = tmp_path / "f"
+    path.write_text((HEADER + LINE)[:cut])
+    with open_journal(str(path), EVENT) as journal:
+        assert bool(journal.games) == (cut in (-1, None))
+        if not journal.games:
+            journal.append(GAME)
+    assert path.read_text() == HEADER + LINE
+
+
+def test_two_arenas_cannot_share_a_file(tmp_path):
+    path = str(tmp_path / "f")
+    with (
+        open_journal(path, EVENT),
+        pytest.raises(FourcastError, match="another arena"),
+        open_journal(path, EVENT),
+    ):
+        pass
+
+
+def test_random_openings_are_seeded_distinct_and_quiet():
+    openings = random_openings(200, 8, 7, 6, 1)
+    assert openings[:50] == random_openings(50, 8, 7, 6, 1) != random_openings(50, 8, 7, 6, 2)
+    boards = [Board(opening) for opening in openings]
+    assert len({frozenset((board, board.mirror())) for board in boards}) == 200
+    assert all(board.discs == 8 and not board.winning_moves for board in boards)
+    assert len(set(random_openings(10, 1, 7, 6, 1))) == 4
+
+
+def test_an_openings_file_in_every_spelling(tmp_path):
+    (tmp_path / "f").write_text(
+        '# mine\n4453\n\n 4 4 5 3 # again\n"4,4,5,3"\n4453 -2\n4453;3', "utf-16"
+    )
+    assert read_openings(tmp_path / "f", 7, 6) == [(3, 3, 4, 2)] * 5
+    (tmp_path / "f").write_text("10 3\n")
+    assert read_openings(tmp_path / "f", 12, 6) == [(9, 2)]
+
+
+@pytest.mark.parametrize("line", ["48", "40", "4x", "1111111", "1212121", "44 53", "44 5 3"])
+def test_a_bad_opening_is_refused_by_line(tmp_path, line):
+    (tmp_path / "f").write_text(f"44\n{line}\n")
+    with pytest.raises(FourcastError, match="line 2: "):
+        read_openings(tmp_path / "f", 7, 6)
