@@ -75,9 +75,11 @@ class PerfectAgent(Agent):
         return refined if refined.outcome == result.outcome else result
 
     def _set_trap(self, board: Board, result: Result, allowance: Allowance) -> Result:
+        limit = allowance.optional_limit()
+        if limit.seconds is not None and limit.seconds <= 0:
+            return result
         from bot.agents.traps import search_traps  # most first replies do without it
 
-        limit = allowance.optional_limit()
         most_nodes = self._trap_nodes or (_UNLIMITED_TRAP_NODES if limit == Limit() else None)
         result = self._refine(
             board, result, allowance, allowance.optional_limit(_RESISTANCE_SHARE, most_nodes)
