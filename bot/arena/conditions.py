@@ -53,7 +53,9 @@ class Clock:
         return min(max(allowed_ms - charged, 0) + self.move_ms, self.start_ms)
 
     def __str__(self) -> str:
-        return f"{self.start_ms}ms{'+' if self.banked else '/'}{self.move_ms}ms"
+        times = (self.start_ms, self.move_ms)
+        words = (f"{ms}ms" if ms % 1000 else f"{ms // 1000}s" for ms in times)
+        return ("+" if self.banked else "/").join(words)
 
 
 @dataclass(frozen=True)

@@ -108,7 +108,8 @@ def _draw_lead(axes: Axes, meeting: Meeting) -> None:
         for series in zip(*((each.score, each.low, each.high) for each in estimates), strict=True)
     )
     axes.fill_between(counts, lows, highs, color=_BLUE, alpha=0.2, linewidth=0)
-    axes.plot(counts, elos, color=_BLUE, marker="o", markevery=[-1])
+    finite = [elo if abs(elo) < _OFF_THE_CHART else math.nan for elo in elos]
+    axes.plot(counts, finite, color=_BLUE, marker="o", markevery=[-1])
     axes.axhline(0, color="#555555", linewidth=0.8)
     # The first few intervals are huge, so the later ones set the scale.
     settled = len(counts) // 4
@@ -118,8 +119,8 @@ def _draw_lead(axes: Axes, meeting: Meeting) -> None:
     axes.locator_params("x", integer=True)
     last = estimates[-1]
     elo, low, high = (signed(elo_of(score)) for score in (last.score, last.low, last.high))
-    name = printable(meeting.names[0])[:24]
-    axes.set_title(f"Lead of {name}: {elo} (95%: {low} to {high})", loc="left")
+    name = printable(meeting.names[0])[:40]
+    axes.set_title(f"Lead of {name}\n{elo} Elo (95%: {low} to {high})", loc="left", size=11)
 
 
 def _say_too_few(axes: Axes) -> None:
