@@ -57,6 +57,6 @@ $(TOOLS): $(PROJECT)
 	$(INSTALL_EDITABLE) '.[all,dev]'
 	@touch $@
 
-$(EXTENSIONS): setup.py $(CYTHON_SOURCES) $(wildcard engine_ext/*.h) | $(PROJECT)
+$(EXTENSIONS): setup.py $(CYTHON_SOURCES) $(wildcard engine_ext/*.h engine_ext/*.bin) | $(PROJECT)
 	FOURCAST_BUILD= $(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@

@@ -6,6 +6,7 @@ FOURCAST_BUILD=name,name builds only those. FOURCAST_SANITIZE=1 adds AddressSani
 import os
 import platform
 import shutil
+from array import array
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -32,6 +33,8 @@ X86_BUILDS = {
     "kernel_narrow_avx2": AVX2,
     "kernel_wide_avx2": WIDE + AVX2,
 }
+# For `python -m bot.tuning.ordering`, on the machine that runs it.
+ON_REQUEST_BUILDS = {"tutor": [*STANDARD, "-march=native", "-fno-math-errno"]}
 SANITIZE = bool(os.environ.get("FOURCAST_SANITIZE"))
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
@@ -51,7 +54,19 @@ def translate(source: str) -> Path:
     return Path(module.sources[0])
 
 
-def extension(name: str, flags: list[str]) -> Extension:
+def write_weights_header() -> Path:
+    """Compile the move-ordering network in, so that a kernel is one file."""
+    weights = array("b", Path("engine_ext/ordering.bin").read_bytes())
+    numbers = ",".join(map(str, weights))
+    text = f"static const int8_t ORDERING_WEIGHTS[] __attribute__((aligned(64))) = {{{numbers}}};\n"
+    header = Path("build/cython/ordering_weights.h")
+    if not header.exists() or header.read_text() != text:
+        header.parent.mkdir(parents=True, exist_ok=True)
+        header.write_text(text)
+    return header
+
+
+def extension(name: str, flags: list[str], weights: Path) -> Extension:
     source = name.partition("_")[0]
     shared = translate(source)
     # Object files are named after their sources, so each variant needs a copy of its own.
@@ -61,11 +76,11 @@ def extension(name: str, flags: list[str]) -> Extension:
     return Extension(
         f"engine_ext.{name}",
         [str(copy)],
-        include_dirs=["engine_ext"],
-        depends=sorted(map(str, Path("engine_ext").glob("*.h"))),
+        include_dirs=["engine_ext", str(weights.parent)],
+        depends=sorted(map(str, [weights, *Path("engine_ext").glob("*.h")])),
         define_macros=[("Py_LIMITED_API", "0x03090000"), (f"PyInit_{source}", f"PyInit_{name}")],
         py_limited_api=True,
-        extra_compile_args=flags + (["-O1", *SANITIZERS] if SANITIZE else ["-O2", "-g0"]),
+        extra_compile_args=flags + (["-O1", *SANITIZERS] if SANITIZE else ["-O3", "-g0"]),
         extra_link_args=SANITIZERS if SANITIZE else [],
     )
 
@@ -75,12 +90,11 @@ def extensions() -> list[Extension]:
     if platform.machine().lower() in ("x86_64", "amd64"):
         builds.update(X86_BUILDS)
     chosen = os.environ.get("FOURCAST_BUILD")
-    return [
-        extension(name, flags)
-        for name, flags in builds.items()
-        if (not chosen or name in chosen.split(","))
-        and Path(f"engine_ext/{name.partition('_')[0]}.pyx").exists()
-    ]
+    if chosen:
+        builds.update(ON_REQUEST_BUILDS)
+        builds = {name: builds[name] for name in chosen.split(",") if name in builds}
+    weights = write_weights_header()
+    return [extension(name, flags, weights) for name, flags in builds.items()]
 
 
 class ParallelBuild(build_ext):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
 PROOF_SHARE = 0.8
 # With this many empty cells a proof is a long shot, and the estimate gets most of the limit.
 LONG_SHOT_CELLS = 46
-LONG_SHOT_SHARE = 0.25
+LONG_SHOT_SHARE = 0.1
+# The Python kernel proves about this many empty cells in a second, and one more in twice the time.
+PYTHON_REACH_CELLS = 32
 # Unwinding and building the result take a moment too.
 RETURN_SECONDS = 0.001
 
@@ -73,6 +76,9 @@ class Inquiry:
     def allow_proofs(self, board: Board) -> None:
         """Start the search for win, draw or loss."""
         long_shot = board.empty_cells >= LONG_SHOT_CELLS and board.width * board.height > 48
+        if self._kernel.name == "python" and self._limit.seconds:
+            reach = PYTHON_REACH_CELLS + math.log2(max(self._limit.seconds, 0.001))
+            long_shot = board.empty_cells > reach
         self._allow(self._kernel, LONG_SHOT_SHARE if long_shot else PROOF_SHARE)
 
     def allow_refinement(self) -> None:

@@ -1,8 +1,9 @@
 # A position and everything that one move leads to, worked out a vector of moves at a time.
 
 from engine_ext.bitboard cimport (
-    LANES, MAX_WIDTH, Shape, board_of, bottom_of, count_bits, lanes_t, load_lanes, lowest_index,
-    safe_lanes, spread, store_lanes, take_bits, threat_lanes, upper_of, where_zero, word_t, zero_lanes,
+    LANES, MAX_WIDTH, Shape, board_of, bottom_of, count_bits, height_of, lanes_t, load_lanes,
+    lowest_index, playable_cells, safe_cells, safe_lanes, store_lanes, take_bits, threat_cells,
+    threat_lanes, word_t, zero_lanes,
 )
 from engine_ext.followup cimport Outlook, defender_rows, follow_up, odd_threats, winning_score
 from engine_ext.keys cimport key_lanes
@@ -15,9 +16,10 @@ cdef enum:
 cdef struct Node:
     # The side to move cannot win at once, and has a move that does not lose at once.
     word_t mover, occupied
-    word_t enemy_threats
+    word_t threats, enemy_threats
     word_t moves  # those that do not lose at once
     int empty
+    int last_cell  # the bit of the opponent's last move
 
 
 cdef struct Children:
@@ -100,11 +102,29 @@ cdef inline void make_keys(const Shape* shape, const Node* node, Children* child
         store_lanes(children.key + index, key_lanes(shape, move | node.mover, move | node.occupied))
 
 
+cdef inline Node root_node(const Shape* shape, word_t mover, word_t occupied) noexcept nogil:
+    cdef Node node
+    node.mover, node.occupied = mover, occupied
+    node.threats = threat_cells(shape, mover, occupied)
+    node.enemy_threats = threat_cells(shape, mover ^ occupied, occupied)
+    node.moves = safe_cells(playable_cells(shape, occupied), node.enemy_threats)
+    node.empty = count_bits(board_of(shape) ^ occupied)
+    node.last_cell = height_of(shape)  # no cell: it is not known
+    return node
+
+
 cdef inline Node child_node(const Node* node, const Children* children, int index) noexcept nogil:
     cdef Node child
     child.mover = node.mover ^ node.occupied
     child.occupied = node.occupied | children.move[index]
+    child.threats = node.enemy_threats & ~children.move[index]
     child.enemy_threats = children.threats[index]
     child.moves = children.replies[index]
+    child.last_cell = lowest_index(children.move[index])
     child.empty = node.empty - 1
     return child
+
+
+cdef inline int plies_left(const Node* node, int target) noexcept nogil:
+    """How many more moves can matter: after them, a win is too late to decide the target."""
+    return node.empty - 2 * (target - 1 if target > 0 else -target)

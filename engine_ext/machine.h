@@ -15,6 +15,7 @@
 #ifdef FC_WIDE
 typedef unsigned __int128 word_t;
 #define WIDE 1
+#define WORD_BITS 128
 #define MAX_WIDTH 25
 FC_INLINE int count_bits(word_t bits) {
     return __builtin_popcountll((uint64_t)bits) + __builtin_popcountll((uint64_t)(bits >> 64));
@@ -26,6 +27,7 @@ FC_INLINE int lowest_index(word_t bits) {
 #else
 typedef uint64_t word_t;
 #define WIDE 0
+#define WORD_BITS 64
 #define MAX_WIDTH 8
 FC_INLINE int count_bits(word_t bits) {
 #if defined(__x86_64__) && !defined(__POPCNT__) /* the builtin would be a library call */

@@ -2,85 +2,222 @@
 #
 # A win that leaves k cells empty scores k // 2 + 1. Every search asks whether the score is at
 # least `target`. A result at or above the target is a lower bound, and one below it an upper bound.
+# Once the budget is spent a result means nothing, and nothing more is stored.
 
-from libc.stdint cimport uint64_t
+from libc.limits cimport INT_MIN
+from libc.stdint cimport int8_t, uint64_t
 
-from engine_ext.bitboard cimport MAX_WIDTH, Shape, lowest_index, word_t
+from engine_ext.bitboard cimport MAX_WIDTH, WIDE, Shape, count_bits, lowest_index, width_of
 from engine_ext.budget cimport Budget, spend_node
+from engine_ext.cache cimport locate_cached, probe_cached, store_cached
 from engine_ext.children cimport (
-    Children, Node, child_node, expand, follow_up_bound, make_keys,
+    Children, Node, child_node, expand, follow_up_bound, make_keys, plies_left,
 )
 from engine_ext.keys cimport fold_mirror
-from engine_ext.ordering cimport rate_moves
-from engine_ext.table cimport SCORE_LIMIT, Slot, Table, locate, lower_of, probe, store, upper_of
+from engine_ext.ordering cimport Habits, credit, judge_moves, reinforce
+from engine_ext.table cimport (
+    SCORE_LIMIT, Slot, Table, load_shared, locate, lower_of, probe, store, upper_of,
+)
+from engine_ext.team cimport Team, is_taken, release, take
 
 
 cdef extern from * nogil:
     int leading_zeros "__builtin_clzll"(uint64_t word)
 
 
+cdef enum:
+    CACHED_PLIES = 16  # up to here a node uses the thread's cache, and not the main table
+    SHARED_PLIES = 18  # from here threads share out a node's moves
+    INDEX_BITS = 5
+    SETTLED = INT_MIN  # the rank of a move that needs no search
+    PUT_OFF = INT_MIN + (1 << INDEX_BITS)
+
+
 cdef struct Worker:
     Shape shape
     Table table
     Budget budget
+    const int8_t* weights
+    uint64_t* cache
+    Team* team  # NULL when searching alone
+    Habits habits
+
+
+cdef struct Choices:
+    # The moves of one node while it is searched.
+    Slot slots[MAX_WIDTH]
+    int ranks[MAX_WIDTH]  # the rating, with the move's index in the low bits
+    int best  # the highest bound so far
 
 
 cdef inline void remember(Slot slot, int bound, int target, uint64_t nodes) noexcept nogil:
-    cdef unsigned work = 64 - leading_zeros(nodes | 1)
-    if bound >= target:
-        store(slot, bound, SCORE_LIMIT, work)
-    else:
-        store(slot, -SCORE_LIMIT, bound, work)
+    cdef bint reached = bound >= target
+    store(
+        slot, bound if reached else -SCORE_LIMIT, SCORE_LIMIT if reached else bound,
+        64 - leading_zeros(nodes | 1),
+    )
+
+
+cdef inline void rank_moves(
+    Worker* worker, const Node* node, const Children* children, int target, Choices* choices
+) noexcept nogil:
+    cdef int index
+    for index in range(width_of(&worker.shape)):
+        choices.ranks[index] = SETTLED
+    if children.count == 1:
+        choices.ranks[0] = 0
+        return
+    judge_moves(&worker.shape, worker.weights, node, children, target, choices.ranks)
+    for index in range(children.count):
+        choices.ranks[index] += credit(&worker.habits, node, lowest_index(children.move[index]))
+        choices.ranks[index] = choices.ranks[index] * (1 << INDEX_BITS) + index
+
+
+cdef inline int next_choice(const Shape* shape, Choices* choices) noexcept nogil:
+    """The highest rank that is left."""
+    cdef int index, rank = SETTLED
+    for index in range(width_of(shape)):
+        rank = max(rank, choices.ranks[index])
+    return rank
+
+
+cdef inline int index_in(int rank) noexcept nogil:
+    return rank & ((1 << INDEX_BITS) - 1)
+
+
+cdef inline int succeed(
+    Worker* worker, const Node* node, const Children* children, int index, int bound
+) noexcept nogil:
+    if children.count > 1:
+        reinforce(&worker.habits, node, children.move[index])
+    return bound
+
+
+cdef inline int search_near_end(
+    Worker* worker, const Node* node, const Children* children, int target, int best
+) noexcept nogil:
+    """Search the moves with the thread's own cache."""
+    cdef Choices choices
+    cdef Node child
+    cdef int index, rank, bound
+    cdef unsigned facts, refuted = 0
+    cdef bint fails
+    for index in range(children.count):
+        choices.slots[index] = locate_cached(
+            worker.cache, <uint64_t>fold_mirror(&worker.shape, children.key[index])
+        )
+        facts = probe_cached(choices.slots[index])
+        if -upper_of(facts) >= target:
+            return succeed(worker, node, children, index, -upper_of(facts))
+        fails = -lower_of(facts) < target
+        best = max(best, -lower_of(facts) if fails else best)
+        refuted |= fails << index
+    rank_moves(worker, node, children, target, &choices)
+    while True:
+        rank = next_choice(&worker.shape, &choices)
+        if rank == SETTLED:
+            return best
+        index = index_in(rank)
+        choices.ranks[index] = SETTLED
+        if refuted >> index & 1:
+            continue
+        child = child_node(node, children, index)
+        bound = -search(worker, &child, 1 - target)
+        if worker.budget.spent:
+            return 0
+        if bound >= target:
+            store_cached(choices.slots[index], -SCORE_LIMIT, -bound)
+            return succeed(worker, node, children, index, bound)
+        store_cached(choices.slots[index], -bound, SCORE_LIMIT)
+        best = max(best, bound)
+
+
+cdef inline int consult_table(const Children* children, int target, Choices* choices) noexcept nogil:
+    """Settle the moves that are known to fail. Returns one that is known to succeed, or -1."""
+    cdef int index
+    cdef unsigned facts
+    cdef bint fails
+    for index in range(children.count):
+        facts = probe(choices.slots[index])
+        if -upper_of(facts) >= target:
+            choices.best = -upper_of(facts)
+            return index
+        fails = -lower_of(facts) < target
+        choices.best = max(choices.best, -lower_of(facts) if fails else choices.best)
+        choices.ranks[index] = SETTLED if fails else choices.ranks[index]
+    return -1
+
+
+cdef inline int search_with_table(
+    Worker* worker, const Node* node, const Children* children, int target, int best
+) noexcept nogil:
+    """Search the moves with the main table, sharing them out if there is a team."""
+    cdef const Shape* shape = &worker.shape
+    cdef Team* team = worker.team if plies_left(node, target) >= SHARED_PLIES else NULL
+    cdef Choices choices
+    cdef Node child
+    cdef int index, rank, bound
+    cdef bint first = True
+    cdef uint64_t nodes_before
+    for index in range(children.count):
+        choices.slots[index] = locate(&worker.table, shape, fold_mirror(shape, children.key[index]))
+    rank_moves(worker, node, children, target, &choices)  # while the buckets arrive
+    choices.best = best
+    while True:
+        if first or team != NULL:
+            index = consult_table(children, target, &choices)
+            if index >= 0:
+                return succeed(worker, node, children, index, choices.best)
+        rank = next_choice(shape, &choices)
+        if rank == SETTLED:
+            return choices.best
+        index = index_in(rank)
+        if team != NULL:
+            if load_shared(&team.finished):
+                worker.budget.spent = True
+                return 0
+            if not first and rank != PUT_OFF + index and is_taken(team, choices.slots[index]):
+                choices.ranks[index] = PUT_OFF + index
+                continue
+            take(team, choices.slots[index])
+        first = False
+        choices.ranks[index] = SETTLED
+        child = child_node(node, children, index)
+        nodes_before = worker.budget.nodes
+        bound = search(worker, &child, 1 - target)
+        if worker.budget.spent:
+            return 0
+        remember(choices.slots[index], bound, 1 - target, worker.budget.nodes - nodes_before)
+        if team != NULL:
+            release(team, choices.slots[index])
+        if -bound >= target:
+            return succeed(worker, node, children, index, -bound)
+        choices.best = max(choices.best, -bound)
 
 
 cdef inline int search(Worker* worker, const Node* node, int target) noexcept nogil:
     cdef const Shape* shape = &worker.shape
     cdef Children children
     cdef Node child
-    cdef Slot slots[MAX_WIDTH]
-    cdef int ratings[MAX_WIDTH]
-    cdef int index, bound, best, choice
-    cdef unsigned facts, waiting = 0
-    cdef uint64_t nodes_before
-
+    cdef int bound, least
     if node.empty <= 2:
         return 0
-    best = -((node.empty - 2) >> 1)
-    if best >= target or spend_node(&worker.budget):
-        return best
+    least = -((node.empty - 2) >> 1)  # the opponent cannot win with its next move
+    if least >= target or spend_node(&worker.budget):
+        return least
     if expand(shape, node, &children):
         return (node.empty - 1) >> 1
-    bound = (node.empty - 3) >> 1
+    bound = (node.empty - 3) >> 1  # and now the mover cannot win with its second
     if bound < target:
         return bound
     bound = follow_up_bound(shape, node, &children)
     if bound >= target:
         return bound
+    if children.count == 1 and count_bits(children.replies[0]) == 1:
+        # In a run of forced moves, only the last goes through a table.
+        child = child_node(node, &children, 0)
+        return -search(worker, &child, 1 - target)
     make_keys(shape, node, &children)
-    for index in range(children.count):
-        slots[index] = locate(&worker.table, shape, fold_mirror(shape, children.key[index]))
-    rate_moves(shape, node, &children, target, ratings)
-    for index in range(children.count):
-        facts = probe(slots[index])
-        if -upper_of(facts) >= target:
-            return -upper_of(facts)
-        if -lower_of(facts) < target:
-            best = max(best, -lower_of(facts))
-        else:
-            waiting |= 1U << index
-    while waiting:
-        choice = lowest_index(waiting)
-        for index in range(choice + 1, children.count):
-            if waiting >> index & 1 and ratings[index] > ratings[choice]:
-                choice = index
-        waiting ^= 1U << choice
-        child = child_node(node, &children, choice)
-        nodes_before = worker.budget.nodes
-        bound = search(worker, &child, 1 - target)
-        if worker.budget.spent:
-            return 0
-        remember(slots[choice], bound, 1 - target, worker.budget.nodes - nodes_before)
-        if -bound >= target:
-            return -bound
-        best = max(best, -bound)
-    return best
+    if not WIDE and plies_left(node, target) <= CACHED_PLIES:
+        return search_near_end(worker, node, &children, target, least)
+    return search_with_table(worker, node, &children, target, least)

@@ -1,0 +1,85 @@
+# One null-window search on several threads. The first answer ends it for all.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from engine_ext.budget cimport Budget, stop_budget
+from engine_ext.children cimport Node, plies_left
+from engine_ext.solver cimport Worker, search
+from engine_ext.table cimport store_shared
+from engine_ext.team cimport Team
+
+
+cdef extern from "<pthread.h>" nogil:
+    ctypedef struct pthread_t:
+        pass
+
+    int pthread_create(pthread_t*, const void*, void* (*)(void*) noexcept nogil, void*)
+    int pthread_join(pthread_t, void**)
+
+
+cdef enum:
+    MAX_THREADS = 64
+    PARALLEL_PLIES = 18  # a shorter search is over before a thread has started
+
+
+cdef struct Helper:
+    pthread_t thread
+    Worker* worker
+    const Node* node
+    int target, bound
+
+
+cdef inline void* run_helper(void* argument) noexcept nogil:
+    cdef Helper* helper = <Helper*>argument
+    helper.bound = search(helper.worker, helper.node, helper.target)
+    if not helper.worker.budget.spent:
+        store_shared(&helper.worker.team.finished, 1)
+    return NULL
+
+
+cdef inline void allow_nodes(Budget* budget, uint64_t nodes) noexcept nogil:
+    memset(budget, 0, sizeof(Budget))
+    budget.deadline = budget.next_signal_check = INFINITY
+    budget.last_node = nodes
+
+
+cdef inline int search_together(
+    Worker* workers, int threads, const Node* node, int target
+) noexcept nogil:
+    """Like `search`. The first worker runs on this thread, and its budget counts for all."""
+    cdef Budget* budget = &workers.budget
+    cdef uint64_t last_node = budget.last_node, share
+    cdef Helper helpers[MAX_THREADS]
+    cdef Team team
+    cdef int index, bound, started = 1
+    if threads == 1 or budget.spent or plies_left(node, target) < PARALLEL_PLIES:
+        return search(workers, node, target)
+
+    memset(&team, 0, sizeof(Team))
+    share = (last_node - min(budget.nodes, last_node)) // threads
+    budget.last_node -= share * (threads - 1)
+    budget.next_check = budget.nodes
+    workers.team = &team
+    while started < threads:
+        helpers[started].worker = workers + started
+        helpers[started].node, helpers[started].target = node, target
+        workers[started].team = &team
+        allow_nodes(&workers[started].budget, share)
+        if pthread_create(&helpers[started].thread, NULL, run_helper, helpers + started) != 0:
+            break  # fewer threads give the same answer
+        started += 1
+
+    bound = search(workers, node, target)
+    for index in range(1, started):
+        stop_budget(&workers[index].budget)
+    for index in range(1, started):
+        pthread_join(helpers[index].thread, NULL)
+        budget.nodes += workers[index].budget.nodes
+        if budget.spent and not workers[index].budget.spent:
+            bound, budget.spent = helpers[index].bound, False
+    budget.last_node = last_node
+    budget.next_check = budget.nodes
+    workers.team = NULL
+    return bound
