@@ -29,7 +29,7 @@ exhaustive: dev
 
 lint: $(TOOLS)
 	$(BIN)/ruff check .
-	$(BIN)/cython-lint $(CYTHON_SOURCES)
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(CYTHON_SOURCES)
 	$(BIN)/mypy
 
 sanitize: dev

@@ -37,6 +37,7 @@ X86_BUILDS = {
 ON_REQUEST_BUILDS = {"tutor": [*STANDARD, "-march=native", "-fno-math-errno"]}
 SANITIZE = bool(os.environ.get("FOURCAST_SANITIZE"))
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+CHECKED = ["-O1", "-fno-wrapv", *SANITIZERS]
 
 
 def translate(source: str) -> Path:
@@ -80,7 +81,7 @@ def extension(name: str, flags: list[str], weights: Path) -> Extension:
         depends=sorted(map(str, [weights, *Path("engine_ext").glob("*.h")])),
         define_macros=[("Py_LIMITED_API", "0x03090000"), (f"PyInit_{source}", f"PyInit_{name}")],
         py_limited_api=True,
-        extra_compile_args=flags + (["-O1", *SANITIZERS] if SANITIZE else ["-O3", "-g0"]),
+        extra_compile_args=flags + (CHECKED if SANITIZE else ["-O3", "-g0"]),
         extra_link_args=SANITIZERS if SANITIZE else [],
     )
 

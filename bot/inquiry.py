@@ -56,7 +56,7 @@ class Inquiry:
         self._lookahead.stop()
 
     @property
-    def _nodes(self) -> int:
+    def nodes(self) -> int:
         return self._kernel.nodes + self._lookahead.nodes - self._nodes_before
 
     def _allow(self, search: Kernel | Lookahead, share: float, soft: bool = False) -> None:
@@ -68,7 +68,7 @@ class Inquiry:
             seconds = soft_seconds if seconds is None else min(seconds, soft_seconds)
         search.set_limits(
             None if seconds is None else seconds - (time.monotonic() - self._started),
-            None if nodes is None else int(nodes * share) - self._nodes,
+            None if nodes is None else int(nodes * share) - self.nodes,
         )
         if self._stopped:
             search.stop()
@@ -115,7 +115,7 @@ class Inquiry:
             )
         return self._bounds[board]
 
-    def _reaches(self, board: Board, column: int, target: int) -> bool | None:
+    def reaches(self, board: Board, column: int, target: int) -> bool | None:
         """Whether a move scores at least `target`, or None if the limit ran out."""
         child = board.play(column)
         lower, upper = self.bounds(child)
@@ -140,7 +140,7 @@ class Inquiry:
     def _settle(self, board: Board, target: int) -> bool:
         """Find a move that reaches `target`, or prove that none does. False if cut short."""
         for column in self._kernel.order(board.mover, board.occupied, target):
-            reached = self._reaches(board, column, target)
+            reached = self.reaches(board, column, target)
             if reached is None:
                 return False
             if reached:
@@ -221,4 +221,4 @@ class Inquiry:
         self, column: int | None, score: int, lower: int, upper: int, kind: str, source: str
     ) -> Result:
         seconds = time.monotonic() - self._started
-        return Result(column, score, lower, upper, kind, source, self._nodes, seconds)
+        return Result(column, score, lower, upper, kind, source, self.nodes, seconds)

@@ -38,7 +38,9 @@ cdef inline lanes_t playable_lanes(const Shape* shape, lanes_t occupied) noexcep
     return (occupied + bottom_of(shape)) & board_of(shape)
 
 
-cdef inline unsigned expand(const Shape* shape, const Node* node, Children* children) noexcept nogil:
+cdef inline unsigned expand(
+    const Shape* shape, const Node* node, Children* children
+) noexcept nogil:
     """Find the threats and replies. Returns a bit for each move that leaves no safe reply."""
     cdef word_t moves = node.moves
     cdef lanes_t move, occupied, threats, replies

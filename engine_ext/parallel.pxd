@@ -15,12 +15,19 @@ cdef extern from "<pthread.h>" nogil:
     ctypedef struct pthread_t:
         pass
 
-    int pthread_create(pthread_t*, const void*, void* (*)(void*) noexcept nogil, void*)
+    ctypedef struct pthread_attr_t:
+        pass
+
+    int pthread_attr_init(pthread_attr_t*)
+    int pthread_attr_setstacksize(pthread_attr_t*, size_t)
+    int pthread_attr_destroy(pthread_attr_t*)
+    int pthread_create(pthread_t*, pthread_attr_t*, void* (*)(void*) noexcept nogil, void*)
     int pthread_join(pthread_t, void**)
 
 
 cdef enum:
     MAX_THREADS = 64
+    STACK_BYTES = 4 << 20  # the defaults of musl and macOS are too small for the widest boards
     PARALLEL_PLIES = 18  # a shorter search is over before a thread has started
 
 
@@ -37,6 +44,15 @@ cdef inline void* run_helper(void* argument) noexcept nogil:
     if not helper.worker.budget.spent:
         store_shared(&helper.worker.team.finished, 1)
     return NULL
+
+
+cdef inline bint start_helper(Helper* helper) noexcept nogil:
+    cdef pthread_attr_t options
+    pthread_attr_init(&options)
+    pthread_attr_setstacksize(&options, STACK_BYTES)
+    cdef int error = pthread_create(&helper.thread, &options, run_helper, helper)
+    pthread_attr_destroy(&options)
+    return error == 0
 
 
 cdef inline void allow_nodes(Budget* budget, uint64_t nodes) noexcept nogil:
@@ -67,7 +83,7 @@ cdef inline int search_together(
         helpers[started].node, helpers[started].target = node, target
         workers[started].team = &team
         allow_nodes(&workers[started].budget, share)
-        if pthread_create(&helpers[started].thread, NULL, run_helper, helpers + started) != 0:
+        if not start_helper(helpers + started):
             break  # fewer threads give the same answer
         started += 1
 

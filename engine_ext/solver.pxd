@@ -132,7 +132,9 @@ cdef inline int search_near_end(
         best = max(best, bound)
 
 
-cdef inline int consult_table(const Children* children, int target, Choices* choices) noexcept nogil:
+cdef inline int consult_table(
+    const Children* children, int target, Choices* choices
+) noexcept nogil:
     """Settle the moves that are known to fail. Returns one that is known to succeed, or -1."""
     cdef int index
     cdef unsigned facts

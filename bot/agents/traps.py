@@ -129,7 +129,7 @@ class _TrapSearch:
 
     @property
     def nodes(self) -> int:
-        return self._inquiry._nodes + self._model.nodes
+        return self._inquiry.nodes + self._model.nodes
 
     def choose(self, board: Board, columns: Sequence[int]) -> int:
         moves: dict[int, _TheirTurn] = {}
@@ -199,7 +199,7 @@ class _TrapSearch:
         ]
 
     def _reaches(self, board: Board, column: int, target: int) -> bool:
-        reached = self._inquiry._reaches(board, column, target)
+        reached = self._inquiry.reaches(board, column, target)
         if reached is None:
             raise _LimitReached
         return reached

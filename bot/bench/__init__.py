@@ -1,0 +1,1 @@
+"""Measuring the solver, alone or beside BitBully."""

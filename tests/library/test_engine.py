@@ -1,0 +1,170 @@
+import random
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import engine_ext
+from bot import Board, Engine, IllegalError, Limit, ResourceError, UnsupportedError
+from bot.bench.positions import generate
+from bot.result import moves_to_end
+from tests import brute_force
+from tests.fallback.positions import positions, true_score
+from tests.match.support import ROOT
+
+UNSOLVABLE = Board((), 9, 7)
+LATE = [board for empty in (1, 2, 5, 10, 11) for board in positions((7, 6), empty, 12)]
+
+
+@pytest.fixture
+def engine():
+    return Engine(8, book=False)
+
+
+def move_score(board, column):
+    if column in board.winning_moves:
+        return (board.empty_cells + 1) // 2
+    return -true_score(board.play(column))
+
+
+def sign(score):
+    return (score > 0) - (score < 0)
+
+
+def test_exact_answers_are_those_of_minimax(engine):
+    for board in LATE:
+        scores = {column: move_score(board, column) for column in board.legal_moves}
+        best = max(scores.values())
+        assert engine.solve(board)[:6] == (None, best, best, best, "exact", "proof")
+        assert {c: result.score for c, result in engine.score_columns(board).items()} == scores
+        choice = engine.choose(board)
+        assert (scores[choice.column], choice.score, choice.kind) == (best, best, "exact")
+
+
+def test_weak_answers_keep_the_result(engine):
+    for board in LATE:
+        score = true_score(board)
+        solved, choice = engine.solve(board, weak=True), engine.choose(board, weak=True)
+        assert solved.outcome == choice.outcome == sign(score)
+        assert solved.lower <= score <= solved.upper
+        assert sign(move_score(board, choice.column)) == sign(score)
+
+
+def test_the_principal_variation_ends_as_the_score_says(engine):
+    for board in LATE:
+        score, line, end = true_score(board), engine.principal_variation(board), board
+        for column in line:
+            assert move_score(end, column) == true_score(end)
+            end = end.play(column)
+        assert end.is_over
+        assert moves_to_end(board, score) == ((len(line) + 1) // 2 if score else 0)
+
+
+def test_whatever_the_node_limit_bounds_are_true_and_a_proven_result_is_kept(engine):
+    judge, kinds = Engine(8, book=False), set()
+    for problem in generate(12, seed=1, fewest_discs=14, most_discs=18):
+        board = Board(problem.moves)
+        truth = {column: result.score for column, result in judge.score_columns(board).items()}
+        for nodes in (0, 10, 100, 1000, 10_000):
+            engine.clear()
+            choice = engine.choose(board, Limit(nodes=nodes))
+            kinds.add(choice.kind)
+            assert choice.column in board.safe_moves
+            assert choice.lower <= truth[choice.column] <= max(truth.values()) <= choice.upper
+            for column, result in engine.score_columns(board, Limit(nodes=nodes)).items():
+                assert result.lower <= truth[column] <= result.upper
+                assert (result.kind == "estimate") == (result.outcome is None)
+    assert kinds == {"estimate", "bound", "exact"}
+
+
+@pytest.mark.parametrize("limit", [Limit(0), Limit(-5), Limit(nodes=0)])
+def test_with_no_time_it_still_wins_and_blocks(engine, limit):
+    assert engine.choose(Board.from_string("121212"), limit).column == 0
+    assert engine.choose(Board.from_string("12121"), limit).column == 0
+
+
+def test_a_time_limit_ends_a_hopeless_search_with_an_estimate(engine):
+    assert engine.solve(UNSOLVABLE, Limit(0.02)).kind == "estimate"
+    assert engine.choose(UNSOLVABLE, Limit(0.02)).source == "estimate"
+    assert len(engine.score_columns(UNSOLVABLE, Limit(0.02))) == 9
+    assert engine.principal_variation(UNSOLVABLE, Limit(0.02)) == []
+
+
+def test_calls_from_several_threads_on_several_sizes(engine):
+    chance = random.Random(2)
+    boards = [Board(problem.moves) for problem in generate(30, 2, 14, 20)]
+    for _ in range(10):
+        columns = brute_force.random_position(chance, 6, 5, 20)
+        boards.append(Board.from_bitboards(*brute_force.bitboards(columns, 5), 6, 5))
+    expected = {board: Engine(1, book=False).solve(board).score for board in boards}
+    chance.shuffle(boards)
+    with ThreadPoolExecutor(4) as pool:
+        assert [result.score for result in pool.map(engine.solve, boards)] == [
+            expected[board] for board in boards
+        ]
+
+
+def test_a_long_search_holds_up_no_other_call_and_can_be_stopped(engine):
+    results = []
+    searcher = threading.Thread(target=lambda: results.append(engine.solve(UNSOLVABLE)))
+    searcher.start()
+    assert engine.choose(UNSOLVABLE, Limit(0.02)).kind == "estimate"
+    while searcher.is_alive():
+        engine.stop()
+        searcher.join(0.01)
+    assert results[0].kind == "estimate"
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_ends_a_search_and_leaves_the_engine_sound(threads):
+    script = (
+        "import signal\n"
+        "from bot import *\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"engine = Engine(8, {threads})\n"
+        "try:\n"
+        "    print(engine.solve(Board((), 9, 7), Limit(nodes=10)).kind, flush=True)\n"
+        "    engine.solve(Board((), 9, 7))\n"
+        "except KeyboardInterrupt:\n"
+        "    print(engine.solve(Board([3, 3, 4, 4], 9, 7)).score)\n"
+    )
+    command = [sys.executable, "-c", script]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+        try:
+            assert process.stdout.readline() == "estimate\n"
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(0.1)
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=60)[0] == "29\n"
+        finally:
+            process.kill()
+
+
+def test_a_table_that_cannot_be_had_is_a_clear_error(monkeypatch):
+    with pytest.raises(MemoryError, match="cannot allocate a table"):
+        engine_ext.new_kernel(7, 6, 1 << 38)
+
+    def refuse(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("engine_ext.new_kernel", refuse)
+    with pytest.raises(ResourceError, match="cannot allocate a table of 64 MB"):
+        Engine().solve(Board())
+
+
+def test_bad_arguments_are_refused(engine):
+    for call in (
+        lambda: Engine(0),
+        lambda: Engine(threads=0),
+        lambda: Engine(threads=65),
+        lambda: engine.solve(Board(), Limit("1")),
+        lambda: engine.solve(Board(), Limit(float("nan"))),
+        lambda: engine.seed(Board(), 1, 0),
+    ):
+        with pytest.raises(UnsupportedError):
+            call()
+    with pytest.raises(IllegalError, match="over"):
+        engine.choose(Board.from_string("1212121"))
