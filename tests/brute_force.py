@@ -48,8 +48,8 @@ def score(columns, height, known):
 
 def random_position(chance, width, height, empty):
     """Random moves that neither win nor allow a win at once, until `empty` cells are left."""
-    line = [_bedrock(width, (height - 24 // width) // 2 * 2 if width * height > 64 else 0)]
-    while len(line) <= width * height - empty:
+    line = [_bedrock(width, (height - 40 // width) // 2 * 2 if width * height > 64 else 0)]
+    while width * height - sum(map(len, line[-1])) > empty:
         moves = open_columns(line[-1], height)
         chance.shuffle(moves)
         following = (play(line[-1], column) for column in moves)
