@@ -5,18 +5,24 @@
 
 from libc.stdint cimport uint64_t
 
-from engine_ext.table cimport FACT_BITS, SCRAMBLE, Slot, merged
+from engine_ext.bitboard cimport Shape
+from engine_ext.table cimport FACT_BITS, SCRAMBLE, Slot, key_bits, merged
 
 
-cdef enum:
-    CACHE_BITS = 17  # with the 47 bits of the tag, all 64 of a key
+cdef extern from * nogil:
+    """
+    /* A 7x6 key leaves room for a cache small enough for L2; other keys take 64 bits. */
+    enum { CACHE_BITS = STANDARD ? 15 : 17, CACHE_BYTES = 8 << CACHE_BITS };
+    _Static_assert(CACHE_BITS + TAG_BITS >= (STANDARD ? 55 : 64) || WIDE, "a key must fit whole");
+    """
+    const int CACHE_BITS, CACHE_BYTES
 
 
-cdef inline Slot locate_cached(uint64_t* cache, uint64_t key) noexcept nogil:
+cdef inline Slot locate_cached(uint64_t* cache, const Shape* shape, uint64_t key) noexcept nogil:
     cdef Slot slot
     cdef uint64_t mixed = key * SCRAMBLE
     slot.tag = mixed << FACT_BITS
-    slot.bucket = cache + (mixed >> (64 - CACHE_BITS))
+    slot.bucket = cache + (mixed << (64 - key_bits(shape)) >> (64 - CACHE_BITS))
     return slot
 
 

@@ -10,11 +10,11 @@ from engine_ext.bitboard cimport (
     read_bits, set_shape, spread, word_t,
 )
 from engine_ext.budget cimport raise_if_interrupted, set_budget, stop_budget
-from engine_ext.cache cimport CACHE_BITS
+from engine_ext.cache cimport CACHE_BYTES
 from engine_ext.children cimport Children, Node, expand, follow_up_bound, root_node
 from engine_ext.features cimport ROWS
 from engine_ext.keys cimport fold_mirror, key_lanes
-from engine_ext.ordering cimport NEURONS, Habits, judge_moves
+from engine_ext.ordering cimport NEURONS, judge_moves
 from engine_ext.parallel cimport MAX_THREADS, search_together
 from engine_ext.solver cimport Worker, remember
 from engine_ext.table cimport (
@@ -40,7 +40,6 @@ cdef extern from "ordering_weights.h":  # made from ordering.bin by setup.py
 cdef enum:
     HUGE_PAGE = 2 << 20
     BUCKET_BYTES = 8 * BUCKET_WORDS
-    CACHE_BYTES = 8 << CACHE_BITS
     SEEDED_WORK = 24  # as if the bounds had taken 2^24 nodes, so that they are kept
 
 
@@ -132,14 +131,13 @@ cdef class Kernel:
             memset(self.workers.table.words, 0, self.workers.table.buckets * BUCKET_BYTES)
         self.table_pages.clearings += 1
 
-    cdef void catch_up_with_clearing(self) noexcept:
+    cdef void notice_clearing(self) noexcept:
         # A fork may be searching when the table is cleared, so each forgets its own share later.
         cdef int index
         if self.clearings_seen != self.table_pages.clearings:
             self.clearings_seen = self.table_pages.clearings
             for index in range(self.threads):
-                memset(self.workers[index].cache, 0, CACHE_BYTES)
-                memset(&self.workers[index].habits, 0, sizeof(Habits))
+                self.workers[index].outdated = True
 
     cdef Node read_node(self, mover, occupied) except *:
         cdef const Shape* shape = &self.workers.shape
@@ -169,7 +167,7 @@ cdef class Kernel:
             return lower_of(facts)
         if upper_of(facts) < target:
             return upper_of(facts)
-        self.catch_up_with_clearing()
+        self.notice_clearing()
         with nogil:
             bound = search_together(self.workers, self.threads, &node, target)
         raise_if_interrupted(&self.workers.budget)

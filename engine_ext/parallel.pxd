@@ -6,9 +6,9 @@ from libc.string cimport memset
 
 from engine_ext.budget cimport Budget, stop_budget
 from engine_ext.children cimport Node, plies_left
-from engine_ext.solver cimport Worker, search
+from engine_ext.solver cimport SHARED_PLIES, Worker, catch_up, search
 from engine_ext.table cimport store_shared
-from engine_ext.team cimport Team
+from engine_ext.team cimport Team, new_member
 
 
 cdef extern from "<pthread.h>" nogil:
@@ -28,7 +28,6 @@ cdef extern from "<pthread.h>" nogil:
 cdef enum:
     MAX_THREADS = 64
     STACK_BYTES = 4 << 20  # the defaults of musl and macOS are too small for the widest boards
-    PARALLEL_PLIES = 18  # a shorter search is over before a thread has started
 
 
 cdef struct Helper:
@@ -40,9 +39,10 @@ cdef struct Helper:
 
 cdef inline void* run_helper(void* argument) noexcept nogil:
     cdef Helper* helper = <Helper*>argument
+    catch_up(helper.worker)
     helper.bound = search(helper.worker, helper.node, helper.target)
     if not helper.worker.budget.spent:
-        store_shared(&helper.worker.team.finished, 1)
+        store_shared(&helper.worker.member.team.finished, 1)
     return NULL
 
 
@@ -70,18 +70,19 @@ cdef inline int search_together(
     cdef Helper helpers[MAX_THREADS]
     cdef Team team
     cdef int index, bound, started = 1
-    if threads == 1 or budget.spent or plies_left(node, target) < PARALLEL_PLIES:
+    catch_up(workers)
+    if threads == 1 or budget.spent or plies_left(node, target) < SHARED_PLIES:
         return search(workers, node, target)
 
     memset(&team, 0, sizeof(Team))
     share = (last_node - min(budget.nodes, last_node)) // threads
     budget.last_node -= share * (threads - 1)
     budget.next_check = budget.nodes
-    workers.team = &team
+    workers.member = new_member(&team)
     while started < threads:
         helpers[started].worker = workers + started
         helpers[started].node, helpers[started].target = node, target
-        workers[started].team = &team
+        workers[started].member = new_member(&team)
         allow_nodes(&workers[started].budget, share)
         if not start_helper(helpers + started):
             break  # fewer threads give the same answer
@@ -97,5 +98,5 @@ cdef inline int search_together(
             bound, budget.spent = helpers[index].bound, False
     budget.last_node = last_node
     budget.next_check = budget.nodes
-    workers.team = NULL
+    workers.member = new_member(NULL)
     return bound

@@ -6,19 +6,18 @@
 
 from libc.limits cimport INT_MIN
 from libc.stdint cimport int8_t, uint64_t
+from libc.string cimport memset
 
 from engine_ext.bitboard cimport MAX_WIDTH, WIDE, Shape, count_bits, lowest_index, width_of
 from engine_ext.budget cimport Budget, spend_node
-from engine_ext.cache cimport locate_cached, probe_cached, store_cached
+from engine_ext.cache cimport CACHE_BYTES, locate_cached, probe_cached, store_cached
 from engine_ext.children cimport (
     Children, Node, child_node, expand, follow_up_bound, make_keys, plies_left,
 )
 from engine_ext.keys cimport fold_mirror
 from engine_ext.ordering cimport Habits, credit, judge_moves, reinforce
-from engine_ext.table cimport (
-    SCORE_LIMIT, Slot, Table, load_shared, locate, lower_of, probe, store, upper_of,
-)
-from engine_ext.team cimport Team, is_taken, release, take
+from engine_ext.table cimport SCORE_LIMIT, Slot, Table, locate, lower_of, probe, store, upper_of
+from engine_ext.team cimport Claim, Member, is_overtaken, is_taken, release, take
 
 
 cdef extern from * nogil:
@@ -27,7 +26,7 @@ cdef extern from * nogil:
 
 cdef enum:
     CACHED_PLIES = 16  # up to here a node uses the thread's cache, and not the main table
-    SHARED_PLIES = 18  # from here threads share out a node's moves
+    SHARED_PLIES = 22  # from here threads share out a node's moves
     INDEX_BITS = 5
     SETTLED = INT_MIN  # the rank of a move that needs no search
     PUT_OFF = INT_MIN + (1 << INDEX_BITS)
@@ -39,7 +38,8 @@ cdef struct Worker:
     Budget budget
     const int8_t* weights
     uint64_t* cache
-    Team* team  # NULL when searching alone
+    bint outdated  # the table was cleared, so the cache and the habits must be too
+    Member member
     Habits habits
 
 
@@ -48,6 +48,14 @@ cdef struct Choices:
     Slot slots[MAX_WIDTH]
     int ranks[MAX_WIDTH]  # the rating, with the move's index in the low bits
     int best  # the highest bound so far
+
+
+cdef inline void catch_up(Worker* worker) noexcept nogil:
+    """Call this on the worker's own thread, so that the memory ends up in that core's caches."""
+    if worker.outdated:
+        worker.outdated = False
+        memset(worker.cache, 0, CACHE_BYTES)
+        memset(&worker.habits, 0, sizeof(Habits))
 
 
 cdef inline void remember(Slot slot, int bound, int target, uint64_t nodes) noexcept nogil:
@@ -104,7 +112,7 @@ cdef inline int search_near_end(
     cdef bint fails
     for index in range(children.count):
         choices.slots[index] = locate_cached(
-            worker.cache, <uint64_t>fold_mirror(&worker.shape, children.key[index])
+            worker.cache, &worker.shape, <uint64_t>fold_mirror(&worker.shape, children.key[index])
         )
         facts = probe_cached(choices.slots[index])
         if -upper_of(facts) >= target:
@@ -150,51 +158,87 @@ cdef inline int consult_table(
     return -1
 
 
+cdef inline int search_move(
+    Worker* worker, const Node* node, const Children* children, int index, Slot slot, int target
+) noexcept nogil:
+    """Search one move and store the answer. Returns its bound for the side that plays it."""
+    cdef Node child = child_node(node, children, index)
+    cdef uint64_t nodes_before = worker.budget.nodes
+    cdef int bound = search(worker, &child, 1 - target)
+    if not worker.budget.spent:
+        remember(slot, bound, 1 - target, worker.budget.nodes - nodes_before)
+    return -bound
+
+
+cdef inline int search_alone(
+    Worker* worker, const Node* node, const Children* children, int target, Choices* choices
+) noexcept nogil:
+    cdef int rank, bound, index = consult_table(children, target, choices)
+    while index < 0:
+        rank = next_choice(&worker.shape, choices)
+        if rank == SETTLED:
+            return choices.best
+        choices.ranks[index_in(rank)] = SETTLED
+        bound = search_move(
+            worker, node, children, index_in(rank), choices.slots[index_in(rank)], target
+        )
+        if worker.budget.spent:
+            return 0
+        choices.best = max(choices.best, bound)
+        if bound >= target:
+            index = index_in(rank)
+    return succeed(worker, node, children, index, choices.best)
+
+
+cdef inline int search_in_team(
+    Worker* worker, const Node* node, const Children* children, int target, Choices* choices
+) noexcept nogil:
+    cdef Member* member = &worker.member
+    cdef Claim claim
+    cdef int index, rank, bound
+    cdef bint first = True
+    while True:
+        index = consult_table(children, target, choices)
+        if index >= 0:
+            return succeed(worker, node, children, index, choices.best)
+        rank = next_choice(&worker.shape, choices)
+        if rank == SETTLED:
+            return choices.best
+        if is_overtaken(member, worker.budget.nodes):
+            worker.budget.spent = True
+            return 0
+        index = index_in(rank)
+        if not first and rank != PUT_OFF + index and is_taken(member, choices.slots[index]):
+            choices.ranks[index] = PUT_OFF + index
+            continue
+        first = False
+        take(member, &claim, choices.slots[index], 1 - target)
+        bound = search_move(worker, node, children, index, choices.slots[index], target)
+        if release(member, &claim):
+            worker.budget.spent = False  # it unwound to here, and the table has the answer
+            continue
+        if worker.budget.spent:
+            return 0
+        if bound >= target:
+            return succeed(worker, node, children, index, bound)
+        choices.ranks[index] = SETTLED
+        choices.best = max(choices.best, bound)
+
+
 cdef inline int search_with_table(
     Worker* worker, const Node* node, const Children* children, int target, int best
 ) noexcept nogil:
-    """Search the moves with the main table, sharing them out if there is a team."""
+    """Search the moves with the main table."""
     cdef const Shape* shape = &worker.shape
-    cdef Team* team = worker.team if plies_left(node, target) >= SHARED_PLIES else NULL
     cdef Choices choices
-    cdef Node child
-    cdef int index, rank, bound
-    cdef bint first = True
-    cdef uint64_t nodes_before
+    cdef int index
     for index in range(children.count):
         choices.slots[index] = locate(&worker.table, shape, fold_mirror(shape, children.key[index]))
     rank_moves(worker, node, children, target, &choices)  # while the buckets arrive
     choices.best = best
-    while True:
-        if first or team != NULL:
-            index = consult_table(children, target, &choices)
-            if index >= 0:
-                return succeed(worker, node, children, index, choices.best)
-        rank = next_choice(shape, &choices)
-        if rank == SETTLED:
-            return choices.best
-        index = index_in(rank)
-        if team != NULL:
-            if load_shared(&team.finished):
-                worker.budget.spent = True
-                return 0
-            if not first and rank != PUT_OFF + index and is_taken(team, choices.slots[index]):
-                choices.ranks[index] = PUT_OFF + index
-                continue
-            take(team, choices.slots[index])
-        first = False
-        choices.ranks[index] = SETTLED
-        child = child_node(node, children, index)
-        nodes_before = worker.budget.nodes
-        bound = search(worker, &child, 1 - target)
-        if worker.budget.spent:
-            return 0
-        remember(choices.slots[index], bound, 1 - target, worker.budget.nodes - nodes_before)
-        if team != NULL:
-            release(team, choices.slots[index])
-        if -bound >= target:
-            return succeed(worker, node, children, index, -bound)
-        choices.best = max(choices.best, -bound)
+    if worker.member.team != NULL and plies_left(node, target) >= SHARED_PLIES:
+        return search_in_team(worker, node, children, target, &choices)
+    return search_alone(worker, node, children, target, &choices)
 
 
 cdef inline int search(Worker* worker, const Node* node, int target) noexcept nogil:

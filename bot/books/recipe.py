@@ -11,7 +11,7 @@ from bot.geometry import KERNEL_BITS
 NODE_BUDGET = 400_000
 # What an entry may spend on the fastest win or the longest resistance, and on a trap.
 REFINE_NODES = 200_000
-TRAP_NODES = 400_000
+TRAP_NODES = 3_000_000
 ENTRY_BUDGETS = f"refine {REFINE_NODES}, traps {TRAP_NODES}"
 # Positions of up to this many discs stay in the match book, however cheap they are.
 MIN_DISCS = 9

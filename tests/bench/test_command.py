@@ -3,7 +3,7 @@ import pytest
 from bot.cli import main
 
 # Any change to what the search visits changes this. Rebuild the match book when it does.
-SIGNATURE = 3302891
+SIGNATURE = 3444161
 
 
 @pytest.fixture
