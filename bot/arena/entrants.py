@@ -12,7 +12,9 @@ from bot.arena.conditions import Conditions, conditions_for
 from bot.arena.dialects import DIALECTS
 from bot.arena.event import AGENT, Entrant
 from bot.arena.players import AgentPlayer, CommandPlayer, Player
+from bot.board import Board
 from bot.errors import MalformedError, UnsupportedError
+from bot.limits import Limit
 
 _LONGEST_DEFAULT_NAME = 40
 
@@ -29,6 +31,10 @@ def parse_entrants(
     conditions = conditions_for(platform, clock, size)
     if "codingame" in protocols and (conditions.width, conditions.height) != (9, 7):
         raise UnsupportedError("a CodinGame bot plays on 9x7 only: add --size 9x7")
+    for _, kind, spec in parsed:
+        if kind == AGENT:
+            # A bad option or board size is an error now, not a forfeit in every game.
+            create_agent(spec).choose(Board((), conditions.width, conditions.height), Limit(0))
 
     names: list[str] = []
     for given, _, spec in parsed:
@@ -58,7 +64,6 @@ def _parse(text: str) -> tuple[str | None, str | None, str]:
     prefix, _, rest = spec.partition(":")
     prefix = prefix.strip().lower()
     if prefix in AGENT_NAMES:
-        create_agent(spec)  # a bad option is an error now, not a forfeit in every game
         return name, AGENT, spec
     if prefix in DIALECTS:
         if not rest.strip():

@@ -58,10 +58,6 @@ class Event:
             return [(0, other) for other in everyone[1:]]
         return list(itertools.combinations(everyone, 2))
 
-    def round_of(self, number: int) -> int:
-        """The round, from 0, of the game with this number, from 1."""
-        return (number - 1) // (2 * len(self.pairings))
-
     def pairing_of(self, number: int) -> tuple[int, int]:
         return self.pairings[(number - 1) // 2 % len(self.pairings)]
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import random
 import re
+from collections.abc import Iterator
+from itertools import chain, cycle, islice
 from os import PathLike
 
 from bot.arena.rules import Position
@@ -14,32 +16,31 @@ from bot.textfile import read_text
 Opening = tuple[int, ...]
 
 MAX_FILE_BYTES = 5_000_000
-_PATIENCE = 300  # draws in a row that give nothing new before openings may repeat
+_PATIENCE = 300  # draws in a row that give nothing new before a length counts as used up
 
 
 def random_openings(count: int, plies: int, width: int, height: int, seed: int) -> list[Opening]:
-    """Openings in which neither side has a four ready to play.
+    """The first `count` of `endless_openings`."""
+    return list(islice(endless_openings(plies, width, height, seed), count))
 
-    They differ, mirror images included, until new ones run out. A longer list starts with the
-    shorter one, so an event can be extended.
+
+def endless_openings(
+    plies: int, width: int, height: int, seed: int, lengthen: bool = False
+) -> Iterator[Opening]:
+    """Openings in which neither side has a four ready to play, each made when it is needed.
+
+    They differ, mirror images included, until new ones run out. Then they repeat or, with
+    `lengthen`, get a disc more.
     """
-    if plies > width * height // 2:
+    most_plies = width * height // 2
+    if plies > most_plies:
         raise UnsupportedError(f"an opening of {plies} discs would fill over half of the board")
-    generator = random.Random(seed)
-    openings: list[Opening] = []
-    seen: set[str] = set()
-    failures = 0
-    while len(openings) < count:
-        position = _quiet_position(generator, plies, width, height)
-        if position is not None and (shape := _shape(position)) not in seen:
-            seen.add(shape)
-            openings.append(tuple(position.actions))
-            failures = 0
-        elif (failures := failures + 1) == _PATIENCE:
-            break
-    if count and not openings:
+    lengths = range(plies, (most_plies if lengthen else plies) + 1)
+    openings = _distinct_openings(lengths, width, height, random.Random(seed))
+    first = next(openings, None)
+    if first is None:
         raise UnsupportedError(f"found no quiet opening of {plies} discs; ask for fewer")
-    return [openings[index % len(openings)] for index in range(count)]
+    return cycle(chain([first], openings))
 
 
 def read_openings(path: str | PathLike[str], width: int, height: int) -> list[Opening]:
@@ -73,6 +74,21 @@ def _opening_from(words: list[str], width: int, height: int) -> Opening:
     if position.is_over:
         raise IllegalError("the game is over, so there is nothing to play")
     return tuple(position.actions)
+
+
+def _distinct_openings(
+    lengths: range, width: int, height: int, generator: random.Random
+) -> Iterator[Opening]:
+    for plies in lengths:
+        seen: set[str] = set()
+        failures = 0
+        while failures < _PATIENCE:
+            failures += 1
+            position = _quiet_position(generator, plies, width, height)
+            if position is not None and (shape := _shape(position)) not in seen:
+                seen.add(shape)
+                failures = 0
+                yield tuple(position.actions)
 
 
 def _quiet_position(

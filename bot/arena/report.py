@@ -41,7 +41,8 @@ def format_report(standings: Standings, sprt: Sprt | None = None) -> str:
     if standings.repeated_pairs:
         parts.append(
             f"{counted(standings.repeated_pairs, 'pair')} only repeated an earlier pair, so the"
-            " intervals may be too narrow. Use more openings."
+            f" intervals may be too narrow{' and the SPRT too sure' if sprt else ''}."
+            " Use more openings."
         )
     if forfeits := _forfeit_lines(standings):
         parts.append("\n".join(["The first forfeit of each kind:", *forfeits]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -33,20 +33,22 @@ def missing_games(games: Mapping[int, Game], total: int, sprt: Sprt | None) -> l
 
 def play_event(
     journal: Journal,
-    openings: Sequence[Opening],
+    openings: Iterable[Opening],
     total: int,
     sprt: Sprt | None,
     workers: int,
     scheduler: str | None,
 ) -> None:
-    """Bring the journal up to `total` games, or as far as the SPRT needs."""
+    """Bring the journal up to `total` games, or as far as the SPRT needs. One opening a round."""
     event = journal.event
     numbers = missing_games(journal.games, total, sprt)
     if not numbers:
         return
-    fixtures: Iterator[_Fixture] = (
-        _Fixture(event, number, openings[event.round_of(number) % len(openings)])
-        for number in numbers
+    by_game = (opening for opening in openings for _ in range(2 * len(event.pairings)))
+    fixtures = (
+        _Fixture(event, number, opening)
+        for number, opening in zip(range(1, numbers[-1] + 1), by_game, strict=False)
+        if number not in journal.games
     )
     forfeits = sum(game.forfeit is not None for game in journal.games.values())
     with (

@@ -7,7 +7,7 @@ import hashlib
 import itertools
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bot.arena import plot
@@ -16,7 +16,7 @@ from bot.arena.game import Game
 from bot.arena.gamefile import event_line, read_arena
 from bot.arena.journal import open_journal
 from bot.arena.layout import counted
-from bot.arena.openings import Opening, random_openings, read_openings
+from bot.arena.openings import Opening, endless_openings, read_openings
 from bot.arena.rating import Sprt
 from bot.arena.report import format_report
 from bot.arena.schedule import missing_games, play_event
@@ -47,7 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--opening-plies",
         type=non_negative_int,
         metavar="N",
-        help=f"discs in each random opening (default: {DEFAULT_OPENING_PLIES})",
+        help=f"discs in each random opening (default: {DEFAULT_OPENING_PLIES}, then more as "
+        "those run out)",
     )
     source.add_argument("--openings", metavar="FILE", help="one move string a line, used in turn")
     parser.add_argument(
@@ -108,13 +109,15 @@ def _play(args: argparse.Namespace) -> tuple[Event, Mapping[int, Game]]:
     return event, journal.games
 
 
-def _plan(args: argparse.Namespace) -> tuple[Event, list[Opening], int]:
+def _plan(args: argparse.Namespace) -> tuple[Event, Iterator[Opening], int]:
     """The event, its openings and its number of games."""
     entrants, conditions = entrants_from(args)
     size = conditions.width, conditions.height
-    plies = DEFAULT_OPENING_PLIES if args.opening_plies is None else args.opening_plies
+    # Deterministic bots would replay a repeated opening, and the SPRT would count it as evidence.
+    lengthen = args.opening_plies is None
+    plies = DEFAULT_OPENING_PLIES if lengthen else args.opening_plies
     listed = read_openings(args.openings, *size) if args.openings is not None else None
-    source = f"file:{_digest(repr(listed))}" if listed else f"random:{plies}"
+    source = f"file:{_digest(repr(listed))}" if listed else f"random:{plies}{'+' * lengthen}"
     event = Event(entrants, conditions, args.gauntlet, args.seed, source)
 
     games = args.games or (DEFAULT_SPRT_GAMES if args.sprt else DEFAULT_GAMES)
@@ -123,7 +126,9 @@ def _plan(args: argparse.Namespace) -> tuple[Event, list[Opening], int]:
     total = games * len(event.pairings)
     if total > MAX_GAMES:
         raise UnsupportedError(f"that makes {total} games; an event has at most {MAX_GAMES}")
-    return event, listed or random_openings(games // 2, plies, *size, args.seed), total
+    if listed:
+        return event, itertools.cycle(listed), total
+    return event, endless_openings(plies, *size, args.seed, lengthen), total
 
 
 def _new_sprt(args: argparse.Namespace, event: Event) -> Sprt | None:

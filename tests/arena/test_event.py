@@ -37,6 +37,16 @@ def test_games_come_in_pairs_and_the_report_counts_them(tmp_path, capsys):
     assert capsys.readouterr().out == report
 
 
+def test_a_long_event_lengthens_its_openings_unless_their_length_is_given(tmp_path):
+    def openings(name, *options):
+        arena(*PAIR, "--size", "4x4", "--games", 200, "-o", tmp_path / name, *options)
+        return {game.opening for game in read_arena(tmp_path / name).games}
+
+    usual, fixed = openings("usual"), openings("fixed", "--opening-plies", 4)
+    assert len(usual) == 100 and set(map(len, usual)) == {4, 5}
+    assert fixed < usual and set(map(len, fixed)) == {4}
+
+
 def test_repeated_games_are_reported(tmp_path, capsys):
     bot = "riddles:" + mock_command("riddles")
     arena(bot, bot, "--games", 4, "--opening-plies", 0, "--clock", "100+1", "-o", tmp_path / "f")
@@ -152,6 +162,7 @@ def test_the_plot(tmp_path, more, title):
         (["easy"], "2 to 32 players"),
         (["easy", "prefect"], "neither an agent"),
         (["easy", "easy:depth=3"], "depth"),
+        (["easy", "mcts", "--size", "20x20"], "mcts cannot play on 20x20"),
         (["a=easy", "a=random"], "two players are named"),
         (["easy", "riddles:"], "a command must follow"),
         (["easy", "codingame:true", "--platform", "riddles"], "9x7"),
