@@ -9,6 +9,7 @@ from bot.agents import Agent, create_agent
 from bot.board import Board, move_string, parse_moves
 from bot.cli.options import add_size_option, positive_int
 from bot.engine import Engine
+from bot.errors import UnsupportedError
 from bot.limits import Limit
 from bot.protocols.messages import read_integer
 from bot.review.analysis import score_position
@@ -42,6 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if sys.stdin is None:
+        raise UnsupportedError("stdin is closed, so there is no way to type a move")
     Board.from_string(args.moves, *args.size)  # for its errors, which count columns from 1
     game = TerminalGame(
         create_agent(args.agent),

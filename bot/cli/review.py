@@ -66,6 +66,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _load(argument: str) -> str:
     if argument == "-":
+        if sys.stdin is None:
+            raise UnsupportedError("stdin is closed, so there is no record to read")
         return decode_record(sys.stdin.buffer.read(MAX_BYTES + 1))
     looks_like_moves = re.fullmatch(r"\s*([0-9][^./\\]*)?", argument)
     if looks_like_moves and not os.path.isfile(argument):

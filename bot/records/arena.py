@@ -20,7 +20,10 @@ def read(text: str, number: int) -> Record:
     conditions = parse_arena(header).event.conditions
     lines = {int(found[1]): found.span() for found in _GAME_LINE.finditer(text, len(header))}
     if number not in lines:
-        raise UnsupportedError(f"there is no game {number}: the record holds {len(lines)}")
+        held = f"the record holds {len(lines)}"
+        if max(lines, default=0) != len(lines):  # games end out of order, so a kill leaves gaps
+            held += f", and the nearest is game {min(lines, key=lambda n: abs(n - number))}"
+        raise UnsupportedError(f"there is no game {number}: {held}")
     start, end = lines[number]
     blank_lines = "\n" * text.count("\n", len(header), start)
     game = parse_arena(f"{header}{blank_lines}{text[start:end]}\n").games[0]

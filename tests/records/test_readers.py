@@ -177,6 +177,11 @@ def test_arena_games_are_picked_by_number():
         read_record(text.replace("4343434", "4343435"))
 
 
+def test_a_gap_in_an_arena_file_points_to_a_game_that_is_there():
+    with pytest.raises(FourcastError, match="no game 1: .* holds 1, and the nearest is game 2"):
+        read_record(arena_file("riddles", arena_win(2, ("bob", "ann"))))
+
+
 def test_a_steal_swaps_the_colours():
     turns = Turn(0, 4, 1.0, 1000), Turn(1, STEAL, 2.0, 1000), Turn(0, 3, 3.0, 100)
     turns += (Turn(1, None, 101.0, 100),)

@@ -52,3 +52,10 @@ def test_refusals(arguments, cause, capsys, tmp_path, monkeypatch):
     assert main(["review", *arguments]) == 1
     out, err = capsys.readouterr()
     assert not out and cause in err and err.count("\n") == 1
+
+
+@pytest.mark.parametrize("command", [["review", "-"], ["play"]])
+def test_a_closed_stdin_is_a_clear_error(command, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", None)
+    assert main(command) == 1
+    assert "stdin is closed" in capsys.readouterr().err
