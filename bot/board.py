@@ -17,6 +17,8 @@ def parse_moves(text: str, width: int = 7) -> list[int]:
 
     Spaces or commas may part the moves, and must on a board of more than 9 columns.
     """
+    if not isinstance(text, str):
+        raise MalformedError(f"a move string is text, such as '4453', not {text!r:.20}")
     words = text.replace("\ufeff", "").replace(",", " ").split()
     columns = []
     for number, word in enumerate("".join(words) if width <= 9 else words, 1):
@@ -52,6 +54,10 @@ class Board:
     def __init__(self, moves: Iterable[int] = (), width: int = 7, height: int = 6) -> None:
         if isinstance(moves, (str, bytes)):
             raise MalformedError("Board() takes column numbers; Board.from_string() reads text")
+        try:
+            moves = iter(moves)
+        except TypeError:
+            raise MalformedError(f"Board() takes a list of columns, not {moves!r:.20}") from None
         board = self._unchecked(geometry_of(width, height), 0, 0)._after(moves, 0)
         self._fill(board._geometry, board._mover, board._occupied)
 
@@ -96,6 +102,10 @@ class Board:
     def from_bitboards(cls, mover: int, occupied: int, width: int = 7, height: int = 6) -> Board:
         """The position with these discs; see `mover` and `occupied`."""
         geometry = geometry_of(width, height)
+        try:
+            mover, occupied = index(mover), index(occupied)
+        except TypeError:
+            raise MalformedError("bitboards are whole numbers") from None
         if mover & ~occupied or occupied & ~geometry.cells:
             raise IllegalError("a disc lies outside the board or the occupied cells")
         board = cls._unchecked(geometry, mover, occupied)

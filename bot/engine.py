@@ -9,27 +9,40 @@ from typing import TYPE_CHECKING
 
 import engine_ext
 import openings
+from bot.board import Board
 from bot.errors import BookError, IllegalError, ResourceError, UnsupportedError
 from bot.inquiry import PROOF_SHARE, Inquiry
 from bot.limits import Limit
-from bot.result import outcome_of
+from bot.result import outcome_of, score_range
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from bot.board import Board
     from bot.result import Result
     from engine_ext.kernel import Kernel
     from engine_ext.lookahead import Lookahead
 
 MAX_THREADS = 64
 MAX_TABLE_MB = 1 << 20
+# No search reaches this many seconds or nodes, and unlike infinity it converts to any type.
+_ENDLESS = 1 << 62
 
 
-def _check_limit(limit: Limit) -> None:
+def _check_board(board: Board) -> None:
+    if not isinstance(board, Board):
+        raise UnsupportedError(f"expected a Board, not {board!r:.40}")
+
+
+def _checked_limit(limit: Limit | None) -> Limit:
+    if limit is None:
+        return Limit()
+    if not isinstance(limit, Limit):
+        raise UnsupportedError(f"expected a Limit, such as Limit(seconds=1), not {limit!r:.40}")
     for name, amount in zip(limit._fields, limit):  # noqa: B905 (no strict= on Python 3.6)
         if amount is not None and (not isinstance(amount, (int, float)) or amount != amount):
             raise UnsupportedError(f"the limit's {name} must be a number, not {amount!r}")
+    seconds, nodes, soft = (None if n is None else min(max(n, 0), _ENDLESS) for n in limit)
+    return Limit(seconds, None if nodes is None else int(nodes), soft)
 
 
 class Engine:
@@ -105,16 +118,27 @@ class Engine:
 
     def seed(self, board: Board, lower: int, upper: int) -> None:
         """Put bounds that were proven elsewhere into the table. Wrong ones corrupt results."""
+        _check_board(board)
+        if not (isinstance(lower, int) and isinstance(upper, int)):
+            raise UnsupportedError(f"bounds are whole numbers, not {lower!r} and {upper!r}")
         if lower > upper:
             raise UnsupportedError(f"the lower bound {lower} is above the upper bound {upper}")
+        if board.is_over:
+            return
+        worst, best = score_range(board)
+        if lower > best or upper < worst:
+            raise UnsupportedError(f"the score is from {worst} to {best}, not {lower} to {upper}")
         with self._lock:
-            if not board.is_over:
-                self._kernel_for(board).seed(board.mover, board.occupied, lower, upper)
+            kernel = self._kernel_for(board)
+            kernel.seed(board.mover, board.occupied, max(lower, worst), min(upper, best))
 
     def clear(self) -> None:
         """Forget everything in the table."""
         with self._lock:
-            if self._root is not None:
+            if self._running:
+                # Wiping a table could tear an entry that is being written, so they keep theirs.
+                self._root = None
+            elif self._root is not None:
                 self._root.clear()
 
     def stop(self) -> None:
@@ -125,6 +149,7 @@ class Engine:
 
     def kernel_name(self, board: Board) -> str:
         """Which build searches boards of this size."""
+        _check_board(board)
         with self._lock:
             return self._kernel_for(board).name
 
@@ -152,10 +177,10 @@ class Engine:
     @contextmanager
     def _inquiry(self, board: Board, limit: Limit | None) -> Iterator[Inquiry]:
         started = time.monotonic()
+        _check_board(board)
         if board.is_over:
             raise IllegalError("the game is over")
-        limit = limit or Limit()
-        _check_limit(limit)
+        limit = _checked_limit(limit)
         with self._lock:
             root = self._kernel_for(board)
             idle = self._idle

@@ -164,11 +164,25 @@ class Inquiry:
                 self._gather(board)
                 return
 
+    def _recall(self, board: Board) -> None:
+        """Take in what the table holds about moves whose turn never came. It costs no nodes."""
+        self._kernel.stop()
+        self.narrow(board, weak=True)
+        for column in board.safe_moves:
+            self.reaches(board, column, 1)
+            self.reaches(board, column, 0)
+        self._gather(board)
+
+    def _is_decided(self, board: Board) -> bool:
+        return outcome_of(self._best_proven(board)[1], self.bounds(board)[1]) is not None
+
     def choose(self, board: Board, weak: bool) -> Result:
         self.allow_proofs(board)
         self._improve(board, weak=True)
-        if outcome_of(self._best_proven(board)[1], self.bounds(board)[1]) is None:
-            return self._guess(board)
+        if not self._is_decided(board):
+            self._recall(board)
+            if not self._is_decided(board):
+                return self._guess(board)
         if not weak:
             self.allow_refinement()
             self._improve(board, weak=False)
@@ -195,10 +209,11 @@ class Inquiry:
     def _guess(self, board: Board) -> Result:
         """Choose by estimate among the moves that no other is proven to match or beat."""
         best, secured = self._best_proven(board)
-        floor = 1 if secured >= 0 else 0
+        won = self.bounds(board)[0] > 0
+        floor = 1 if won or secured >= 0 else 0
         columns = [c for c in board.legal_moves if self.move_bounds(board, c)[1] >= floor]
-        if secured >= 0:
-            # A draw is in hand, so only a move that is also proven not to lose may replace it.
+        if secured >= 0 and not (won and len(columns) == 1):
+            # A draw is in hand, so only a move that is known not to lose may replace it.
             columns = [c for c in columns if self.move_bounds(board, c)[0] >= 0] or [best]
         column, value = self.estimate(board, columns, 1.0)
         lower = self.move_bounds(board, column)[0]

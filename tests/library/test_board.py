@@ -80,6 +80,12 @@ def test_a_board_cannot_be_changed():
         board.occupied = 0
 
 
+def test_numpy_integers_become_python_ones():
+    numpy = pytest.importorskip("numpy")
+    board = Board.from_bitboards(numpy.uint64(0), numpy.uint64(1))
+    assert (board, type(board.occupied)) == (Board([0]), int)
+
+
 def test_move_strings_count_from_one():
     assert parse_moves("\ufeff4 4,5\r\n3") == [3, 3, 4, 2]
     assert parse_moves("10, 12 1", 12) == [9, 11, 0]
@@ -96,6 +102,9 @@ def grid(*rows):
         (lambda: Board([-1]), IllegalError, "no column -1"),
         (lambda: Board([1.0]), MalformedError, "not a column"),
         (lambda: Board("44"), MalformedError, "from_string"),
+        (lambda: Board(4453), MalformedError, "list of columns"),
+        (lambda: Board.from_string(4453), MalformedError, "text"),
+        (lambda: Board.from_bitboards(0, 1.0), MalformedError, "whole numbers"),
         (lambda: Board([0] * 7), IllegalError, "move 7: column 0 is full"),
         (lambda: Board.from_string("1" * 7), IllegalError, "move 7: column 1 is full"),
         (lambda: Board.from_string("40"), IllegalError, "no column 0"),

@@ -10,6 +10,7 @@ import pytest
 import engine_ext
 from bot import Board, Engine, IllegalError, Limit, ResourceError, UnsupportedError
 from bot.bench.positions import generate
+from bot.inquiry import Inquiry
 from bot.result import moves_to_end
 from tests import brute_force
 from tests.fallback.positions import positions, true_score
@@ -80,6 +81,36 @@ def test_whatever_the_node_limit_bounds_are_true_and_a_proven_result_is_kept(eng
     assert kinds == {"estimate", "bound", "exact"}
 
 
+def test_with_no_time_it_keeps_a_result_that_the_table_holds(engine):
+    judge = Engine(8, book=False)
+    for problem in generate(25, seed=3, fewest_discs=16, most_discs=20):
+        board = Board(problem.moves)
+        truth = {column: result.score for column, result in judge.score_columns(board).items()}
+        for column, score in truth.items():
+            if sign(score) == sign(max(truth.values())) >= 0:
+                engine.clear()
+                engine.seed(board.play(column), -score, -score)
+                choice = engine.choose(board, Limit(nodes=0), weak=True)
+                assert sign(truth[choice.column]) == sign(score)
+                assert choice.lower >= sign(score)
+
+
+def test_a_won_position_is_not_guessed_into_a_proven_draw():
+    board = Board.from_string("44")
+    stored = {board: 1, **{board.play(column): 0 for column in range(1, 7)}}
+    searches = engine_ext.new_kernel(7, 6, 1), engine_ext.new_lookahead(7, 6)
+    choice = Inquiry(*searches, stored.get, Limit(nodes=0), 0.0).choose(board, weak=True)
+    assert (choice.column, choice.kind) == (0, "estimate")
+
+
+def test_a_won_position_is_not_guessed_into_a_move_that_cannot_win(engine):
+    board = Board.from_string("44")
+    engine.seed(board, 1, 20)
+    for column in range(1, 6):
+        engine.seed(board.play(column), 0, 20)
+    assert engine.choose(board, Limit(nodes=0)).column in (0, 6)
+
+
 @pytest.mark.parametrize("limit", [Limit(0), Limit(-5), Limit(nodes=0)])
 def test_with_no_time_it_still_wins_and_blocks(engine, limit):
     assert engine.choose(Board.from_string("121212"), limit).column == 0
@@ -116,6 +147,16 @@ def test_a_long_search_holds_up_no_other_call_and_can_be_stopped(engine):
         engine.stop()
         searcher.join(0.01)
     assert results[0].kind == "estimate"
+
+
+def test_clearing_leaves_a_running_call_its_table(engine):
+    board = Board.from_string("4453")
+    engine.seed(board, 3, 3)
+    with engine._inquiry(board, Limit(nodes=0)) as running:
+        engine.clear()
+        running.allow_proofs(board)
+        assert running.narrow(board, weak=False) == (3, 3)
+    assert engine.solve(board, Limit(nodes=0)).kind == "estimate"
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -162,9 +203,24 @@ def test_bad_arguments_are_refused(engine):
         lambda: Engine(threads=65),
         lambda: engine.solve(Board(), Limit("1")),
         lambda: engine.solve(Board(), Limit(float("nan"))),
+        lambda: engine.solve(Board(), 0),
+        lambda: engine.choose(Board(), 0.1),
+        lambda: engine.solve("4453"),
+        lambda: engine.kernel_name(None),
+        lambda: engine.seed("4453", 0, 0),
         lambda: engine.seed(Board(), 1, 0),
+        lambda: engine.seed(Board(), 0.5, 1),
+        lambda: engine.seed(Board(), 22, 100),
     ):
         with pytest.raises(UnsupportedError):
             call()
     with pytest.raises(IllegalError, match="over"):
         engine.choose(Board.from_string("1212121"))
+
+
+def test_endless_limits_and_loose_bounds_are_taken(engine):
+    board = Board.from_string("4455")
+    engine.seed(board, -(10**20), 10**20)
+    for endless in (float("inf"), 10**400):
+        assert engine.solve(board, Limit(endless, endless, endless)).score == 18
+        assert engine.choose(UNSOLVABLE, Limit(nodes=-endless)).kind == "estimate"
