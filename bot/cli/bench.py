@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from contextlib import ExitStack
 
 from tqdm import tqdm
 
 from bot.bench.positions import Problem, generate, read_problems
 from bot.bench.solvers import Run, Solver, bitbully_is_installed, bitbully_solver, fourcast_solver
-from bot.board import Board
+from bot.board import Board, move_string
 from bot.cli.options import add_threads_option, non_negative_int, positive_int
 from bot.engine import Engine
 from bot.errors import UnsupportedError
 
 SIGNATURE_POSITIONS = 40
 MAX_GENERATED = 100_000
+MAX_WRONG_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -84,10 +86,16 @@ def _report(runs: dict[str, list[Run]], problems: list[Problem]) -> int:
     for name, results in runs.items():
         seconds = sum(run.seconds for run in results)
         nodes = sum(run.nodes for run in results)
-        wrong = sum(run.score != score for run, score in zip(results, expected, strict=True))
-        status |= wrong > 0
+        wrong = [
+            f"{name} scores {move_string(problem.moves)} as {run.score}, not {score}"
+            for problem, run, score in zip(problems, results, expected, strict=True)
+            if run.score != score
+        ]
+        status |= bool(wrong)
         print(
             f"{name:10} {1000 * seconds / len(results):10.2f} {nodes // len(results):12,}"
-            f" {wrong:6} {seconds / our_seconds:5.2f}"
+            f" {len(wrong):6} {seconds / our_seconds:5.2f}"
         )
+        for line in wrong[:MAX_WRONG_SHOWN]:
+            print(line, file=sys.stderr)
     return status

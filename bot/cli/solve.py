@@ -22,7 +22,7 @@ from bot.state import MatchState
 from bot.textfile import LINE_TOO_LONG, read_lines
 
 _FIELD_PREFIX = re.compile(r"update\s+game\s+field", re.IGNORECASE)
-_SCORED_LINE = re.compile(r"[0-9]{3,}\s+([+-]?[0-9]{1,2})")
+_SCORED_LINE = re.compile(r"([0-9]{2,})\s+([+-]?[0-9]{1,2})")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -83,9 +83,12 @@ def read_position(text: str | None, width: int, height: int) -> tuple[str, Board
 
     # Test sets put a score after the moves, and "4453 2" must not be solved as 44532.
     scored = _SCORED_LINE.fullmatch(text)
-    if scored and abs(int(scored[1])) <= (width * height + 1) // 2:
+    # Two digits may also be one column of a wide board, or the first of some pairs.
+    if scored and len(scored[1]) == 2 and (width > 9 or scored[2].isdigit() and len(scored[2]) > 1):
+        scored = None
+    if scored and abs(int(scored[2])) <= (width * height + 1) // 2:
         raise MalformedError(
-            f"the final {scored[1]} looks like a score: remove it, or join it to the moves"
+            f"the final {scored[2]} looks like a score: remove it, or join it to the moves"
         )
     try:
         board = Board.from_string(text, width, height)

@@ -29,8 +29,9 @@ def test_the_signature_is_pinned(bench):
 
 
 def test_wrong_answers_are_counted_and_fail_the_run(bench):
-    status, output, _ = bench("--alone", text="\ufeff4455 18\r\n\r\n121212 18\r\n44556 3")
+    status, output, error = bench("--alone", text="\ufeff4455 18\r\n\r\n121212 18\r\n44556 3")
     assert (status, list(rows(output)), rows(output)["fourcast"][2]) == (1, ["fourcast"], "1")
+    assert error.startswith("fourcast scores 44556 as ") and error.endswith(", not 3\n")
     assert bench("--alone", "--first", "1", text="4455 18\n44556 3\n")[0] == 0
 
 

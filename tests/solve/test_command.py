@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from bot import Board, cli
+from bot.cli.solve import read_position
 from tests.match.support import ROOT, ask, riddles_field, start_bot, theaigames_field
 
 # X wins at once in column 1, where O would otherwise block.
@@ -126,6 +127,7 @@ def field(*bottom_rows):
         ("12121212", "already won"),
         ("4x", "'x' is not a column"),
         (",,", "no moves"),
+        ("44 1", "looks like a score"),
         ("4453 2", "looks like a score"),
         ("4453 -2", "looks like a score"),
         (field("0001000", "0000000"), "floating disc"),
@@ -165,3 +167,8 @@ def test_each_score_is_flushed_and_a_closed_pipe_is_quiet():
         process.stdin.flush()
         assert process.wait(timeout=60) == 141
         assert process.stderr.read() == ""
+
+
+def test_two_digits_before_a_number_can_still_be_moves():
+    assert read_position("44 11", 7, 6)[0] == "4411"
+    assert read_position("10 1", 10, 6)[0] == "10,1"
