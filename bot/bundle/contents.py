@@ -17,6 +17,7 @@ from bot.errors import BookError
 Files = dict[str, bytes]
 
 _FOLDERS = {package.__name__: Path(package.__path__[0]) for package in (bot, engine_ext, openings)}
+_MATCH_EXTENSIONS = ("cpu", "kernel_*", "lookahead_*")
 _BOOK_LOADERS = {"book": openings.default_book, "values": openings.default_values}
 
 
@@ -55,9 +56,9 @@ def python_files(*roots: str) -> Files:
 
 
 def native_files() -> Files:
-    """Every build of the extensions, and their data."""
+    """Every build of the extensions that a match can load."""
     folder = _FOLDERS["engine_ext"]
-    paths = [*folder.glob("*.abi3.so"), *folder.glob("*.bin")]
+    paths = [path for name in _MATCH_EXTENSIONS for path in folder.glob(f"{name}.abi3.so")]
     return {f"engine_ext/{path.name}": path.read_bytes() for path in paths}
 
 

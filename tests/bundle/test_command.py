@@ -14,6 +14,7 @@ from bot.bundle.archives import unpack_tar, unpack_zip, write_files
 from bot.cli import main
 
 ROOT = Path(bot.__file__).parent.parent
+TRAINER = "tutor.abi3.so"
 
 
 @pytest.fixture(scope="module")
@@ -47,10 +48,18 @@ def test_an_installed_copy_writes_the_same_bytes(installed, tmp_path, target):
 def test_an_archive_has_the_kernel_and_the_books_but_no_tools(target, unpack):
     names = list(unpack(TARGETS[target].build()))
     folders = (ROOT / "engine_ext").iterdir(), (ROOT / "openings").iterdir()
-    data = [p for f in folders for p in f if p.suffix in (".so", ".bin", ".book", ".values")]
+    data = [p for f in folders for p in f if p.suffix in (".so", ".book", ".values")]
+    data = [path for path in data if path.name != TRAINER]
     for path in [*data, ROOT / "engine_ext/fallback.py"]:
         assert any(name.endswith(path.relative_to(ROOT).as_posix()) for name in names)
     assert not [name for name in names if "/cli/" in name or "/arena/" in name]
+
+
+def test_the_move_orderings_trainer_and_weights_stay_out(monkeypatch, tmp_path):
+    for name in ("cpu.abi3.so", TRAINER, "ordering.bin"):
+        (tmp_path / name).touch()
+    monkeypatch.setitem(contents._FOLDERS, "engine_ext", tmp_path)
+    assert list(contents.native_files()) == ["engine_ext/cpu.abi3.so"]
 
 
 def test_a_damaged_book_is_refused_by_name(installed, tmp_path):
