@@ -27,8 +27,9 @@ from bot.books.value_build import build_values
 from bot.books.value_verify import verify_values
 from bot.cli.options import add_size_option, board_size, non_negative_int, positive_int
 from bot.engine import MAX_TABLE_MB
-from bot.errors import BookError, IllegalError, UnsupportedError
+from bot.errors import BookError, IllegalError, ResourceError, UnsupportedError
 from bot.jobs import available_cores
+from engine_ext import load_native
 from openings import BookFileError, MatchBook, ValueTable
 from openings.container import kind_of, read_file
 
@@ -146,6 +147,7 @@ def _build(args: argparse.Namespace) -> None:
             data = build_values(recipe, crew, table_mb, checkpoint)
             book = ValueTable(data, str(output))
         else:
+            _require_kernel(*args.size)
             if args.size == (7, 6) and openings.default_values(7, 6) is None:
                 _note("there is no value table, so this will be slow: build it first with --values")
             solver = f"{solver_signature(*args.size)}, {ENTRY_BUDGETS}"
@@ -188,6 +190,15 @@ def _table_mb(args: argparse.Namespace) -> int:
     return table_mb
 
 
+def _require_kernel(width: int, height: int) -> None:
+    """The fallback would make another book under the same command, and misjudge a true one."""
+    if load_native("kernel", width, height) is None:
+        raise ResourceError(
+            "a match book's budget is in the native kernel's nodes, and that kernel is not in use; "
+            "reinstall with a C compiler, or unset FOURCAST_KERNEL"
+        )
+
+
 def _open_checkpoint(path: Path, **build: str) -> Checkpoint:
     checkpoint = Checkpoint(path, build)
     if checkpoint.results:
@@ -203,6 +214,7 @@ def _verify(args: argparse.Namespace) -> None:
     if isinstance(book, ValueTable):
         findings, faults = verify_values(book, crew, args.samples, table_mb)
     else:
+        _require_kernel(book.width, book.height)
         findings, faults = verify_match_book(book, crew, args.samples, table_mb)
     print(_heading(book), *findings, *(f"FAULT {text}" for text in faults[:SHOWN_FAULTS]), sep="\n")
     if faults:

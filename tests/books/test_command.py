@@ -58,6 +58,15 @@ def test_verify_exits_with_failure_on_a_fault(run, short_bytes):
     assert "wrong.book: not verified" in err
 
 
+@pytest.mark.parametrize("arguments", ["build --size 4x4", "verify --book small.book"])
+def test_a_match_book_is_not_measured_in_the_fallbacks_nodes(run, monkeypatch, arguments):
+    monkeypatch.setenv("FOURCAST_KERNEL", "python")
+    status, out, err = run(arguments)
+    assert (status, out) == (1, "")
+    assert "native kernel" in err
+    assert not Path("4x4.book").exists()
+
+
 def test_show_explains_an_entry(run, book):
     status, out, _ = run("show 5 --book small.book")
     assert status == 0
