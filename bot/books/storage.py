@@ -87,7 +87,7 @@ class Checkpoint:
 
     def _read(self, line: str) -> None:
         checksum, _, payload = line.partition(" ")
-        if checksum == _checksum(payload):
+        if payload and checksum == _checksum(payload):
             job, result = json.loads(payload)
             self.results[job] = result
         else:

@@ -17,7 +17,8 @@ from tests.jobs.cluster import local_cluster
 BUILD = {"command": "a build"}
 # The real command, which signals its process group once 20 jobs are saved.
 INTERRUPTED = """
-import itertools, os, sys
+import itertools, os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 from bot.books.storage import Checkpoint
 from bot.cli import main
 add, saved = Checkpoint.add, itertools.count(1)
@@ -93,6 +94,14 @@ def test_torn_and_altered_lines_are_dropped(tmp_path):
     assert (checkpoint.results, checkpoint.damaged_lines) == ({"b": [-7]}, 2)
     checkpoint.add("d", [1])
     assert Checkpoint(path, BUILD).results == {"b": [-7], "d": [1]}
+
+
+def test_a_line_of_zeros_is_damage_though_it_is_the_checksum_of_nothing(tmp_path):
+    path = tmp_path / "checkpoint"
+    Checkpoint(path, BUILD).add("a", [1])
+    path.write_text(path.read_text() + "00000000\n")
+    checkpoint = Checkpoint(path, BUILD)
+    assert (checkpoint.results, checkpoint.damaged_lines) == ({"a": [1]}, 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -17,7 +17,8 @@ from tests.jobs.sample_jobs import die, linger, square
 ROOT = Path(__file__).parents[2]
 POOLS = [(1, False), (2, False), (2, True)]
 PARENT = """
-import sys
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 from bot.jobs import run_jobs
 from tests.jobs import sample_jobs
 try:
