@@ -27,12 +27,12 @@ REBUILD = "the search has changed: run `fourcast book build`, then `fourcast boo
 
 @pytest.fixture
 def table():
-    return openings.default_values(7, 6) or pytest.skip("the value table has not been built")
+    return openings.default_values(7, 6) or pytest.fail("openings/7x6.values is missing")
 
 
 @pytest.fixture
 def shipped():
-    return openings.default_book(7, 6) or pytest.skip("the match book has not been built")
+    return openings.default_book(7, 6) or pytest.fail("openings/7x6.book is missing")
 
 
 def test_the_table_is_whole_small_and_made_by_the_standard_command(table):
