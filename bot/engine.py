@@ -70,7 +70,7 @@ class Engine:
     def solve(self, board: Board, limit: Limit | None = None, weak: bool = False) -> Result:
         """Score a position; with `weak`, only as far as win, draw or loss."""
         with self._inquiry(board, limit) as inquiry:
-            inquiry.allow_proofs(board)
+            inquiry.allow_proofs()
             lower, upper = inquiry.narrow(board, weak=weak or limit not in (None, Limit()))
             if outcome_of(lower, upper) is None:
                 value = inquiry.estimate(board, board.legal_moves, 1.0)[1]
@@ -84,7 +84,7 @@ class Engine:
         """Score every legal move, for the side that plays it. The limit covers them all."""
         with self._inquiry(board, limit) as inquiry:
             columns = board.legal_moves
-            inquiry.allow_proofs(board)
+            inquiry.allow_likely_proofs(board)
             unproven = [
                 column
                 for column in columns

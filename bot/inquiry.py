@@ -73,8 +73,12 @@ class Inquiry:
         if self._stopped:
             search.stop()
 
-    def allow_proofs(self, board: Board) -> None:
+    def allow_proofs(self) -> None:
         """Start the search for win, draw or loss."""
+        self._allow(self._kernel, PROOF_SHARE)
+
+    def allow_likely_proofs(self, board: Board) -> None:
+        """The same, but leave most of the limit to the estimate if a proof is a long shot."""
         long_shot = board.empty_cells >= LONG_SHOT_CELLS and board.width * board.height > 48
         if self._kernel.name == "python" and self._limit.seconds:
             reach = PYTHON_REACH_CELLS + math.log2(max(self._limit.seconds, 0.001))
@@ -177,7 +181,7 @@ class Inquiry:
         return outcome_of(self._best_proven(board)[1], self.bounds(board)[1]) is not None
 
     def choose(self, board: Board, weak: bool) -> Result:
-        self.allow_proofs(board)
+        self.allow_likely_proofs(board)
         self._improve(board, weak=True)
         if not self._is_decided(board):
             self._recall(board)

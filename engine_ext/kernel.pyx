@@ -127,12 +127,13 @@ cdef class Kernel:
         stop_budget(&self.workers.budget)
 
     def clear(self):
+        """Empty the table. No fork may be searching, or its entries could tear."""
         with nogil:
             memset(self.workers.table.words, 0, self.workers.table.buckets * BUCKET_BYTES)
         self.table_pages.clearings += 1
 
     cdef void notice_clearing(self) noexcept:
-        # A fork may be searching when the table is cleared, so each forgets its own share later.
+        # Forks do not know each other, so each finds out that the table was cleared.
         cdef int index
         if self.clearings_seen != self.table_pages.clearings:
             self.clearings_seen = self.table_pages.clearings

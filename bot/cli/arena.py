@@ -70,6 +70,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.plot:
+        games_file = args.report or args.out
+        if games_file and os.path.realpath(games_file) == os.path.realpath(args.plot):
+            raise UnsupportedError(f"the plot would overwrite the games in {games_file}")
         plot.check_plot_path(args.plot)
     if args.report is None:
         event, games = _play(args)

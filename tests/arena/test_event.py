@@ -173,6 +173,7 @@ def test_the_plot(tmp_path, more, title):
         (["easy", *PAIR, "--sprt", 0, 5], "exactly two"),
         ([*PAIR, "--plot", "p.doc"], "must end in"),
         ([*PAIR, "--plot", "p.png"], "[plot] extra"),
+        ([*PAIR, "--plot", "p.png", "-o", "p.png"], "would overwrite the games"),
     ],
 )
 def test_a_bad_command_plays_nothing(tmp_path, monkeypatch, capsys, arguments, message):
