@@ -154,7 +154,7 @@ def test_clearing_leaves_a_running_call_its_table(engine):
     engine.seed(board, 3, 3)
     with engine._inquiry(board, Limit(nodes=0)) as running:
         engine.clear()
-        running.allow_proofs(board)
+        running.allow_proofs()
         assert running.narrow(board, weak=False) == (3, 3)
     assert engine.solve(board, Limit(nodes=0)).kind == "estimate"
 
