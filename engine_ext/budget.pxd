@@ -69,7 +69,7 @@ cdef inline bint check_limits(Budget* budget) noexcept nogil:
         budget.spent = True
     if not budget.spent:
         # The first nodes touch fresh pages of the table, and each can take a millisecond.
-        budget.next_check = min(budget.nodes + min(1 + budget.nodes // 8, 512), budget.last_node)
+        budget.next_check = min(budget.nodes + min(1 + budget.nodes // 8, 512U), budget.last_node)
     return budget.spent
 
 
