@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.errors import UnsupportedError
 from bot.geometry import KERNEL_BITS
 
-# A line may leave the match book where a move is proven under this limit: about 50 ms.
+# A line may leave the match book where a move is proven under this limit.
 NODE_BUDGET = 400_000
 # What an entry may spend on the fastest win or the longest resistance, and on a trap.
 REFINE_NODES = 200_000

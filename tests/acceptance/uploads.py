@@ -7,6 +7,7 @@ Each game starts a fresh process, on the platform's own clock. Exits with 1 if a
 """
 
 import argparse
+import itertools
 import random
 import shlex
 import sys
@@ -34,7 +35,8 @@ from bot.jobs import run_jobs
 from tests.acceptance import oracle
 from tests.acceptance.match import WatchedBot
 
-RANDOM_REPLIES = 2  # on riddles.io, the opponent's first moves: up to this many are random
+# On riddles.io the opponent's first moves are given: every pair of columns, then random triples.
+FIRST_REPLIES = list(itertools.product(range(7), repeat=2))
 STEAL_RULE_EVERY = 5  # on CodinGame, one pair of games in this many starts under the steal rule
 
 
@@ -55,15 +57,18 @@ def play(args, command, number):
     rng = random.Random(seed)
     if args.target == "riddles":
         depth, seat, opening = 6, 0, ()
-        random_discs = 2 * (number % (RANDOM_REPLIES + 1))
+        given = FIRST_REPLIES[number] if number < len(FIRST_REPLIES) else ()
+        random_discs = 0 if given else 6
     else:
-        depth, seat, random_discs = 4, number % 2, 0
+        depth, seat, random_discs, given = 4, number % 2, 0, ()
         opening = random_openings(number // 2 + 1, 2, 9, 7, args.seed)[-1]
         if number // 2 % STEAL_RULE_EVERY == 0:
             opening, random_discs = (), 1
     agent = create_agent(f"alphabeta:depth={depth}", seed)
 
     def choose(board, limit, history):
+        if board.discs // 2 < len(given) and given[board.discs // 2] in board.safe_moves:
+            return given[board.discs // 2]
         if board.discs < random_discs:
             return rng.choice(board.safe_moves)
         if args.target == "codingame" and seat == 0 and board.discs == 1 and rng.random() < 0.5:
