@@ -110,12 +110,12 @@ class Inquiry:
         lower, upper = self.bounds(board.play(column))
         return -upper, -lower
 
-    def narrow(self, board: Board, weak: bool, guess: int = 0) -> tuple[int, int]:
+    def narrow(self, board: Board, weak: bool) -> tuple[int, int]:
         lower, upper = self.bounds(board)
         if lower < upper:
             self._searched = True
             self._bounds[board] = narrow_bounds(
-                self._kernel, board.mover, board.occupied, lower, upper, weak, guess
+                self._kernel, board.mover, board.occupied, lower, upper, weak
             )
         return self._bounds[board]
 

@@ -11,18 +11,11 @@ BEYOND_ANY_SCORE = 1000
 
 
 def narrow_bounds(
-    kernel: Kernel,
-    mover: int,
-    occupied: int,
-    lower: int,
-    upper: int,
-    weak: bool = False,
-    guess: int = 0,
+    kernel: Kernel, mover: int, occupied: int, lower: int, upper: int, weak: bool = False
 ) -> tuple[int, int]:
     """Tighten proven bounds until they meet, or show the result if `weak`, or time runs out."""
-    target = guess + 1 if guess == 0 else guess
     while lower < upper and not (weak and (lower > 0 or upper < 0)):
-        target = min(max(target, lower + 1), upper)
+        target = min(max(1, lower + 1), upper)  # the nearest to 1 that is still open
         bound = kernel.prove(mover, occupied, target)
         if bound is None:
             break
@@ -33,9 +26,7 @@ def narrow_bounds(
     return lower, upper
 
 
-def exact_score(kernel: Kernel, mover: int, occupied: int, guess: int = 0) -> int | None:
+def exact_score(kernel: Kernel, mover: int, occupied: int) -> int | None:
     """The score, or None if the kernel's limits ran out first."""
-    lower, upper = narrow_bounds(
-        kernel, mover, occupied, -BEYOND_ANY_SCORE, BEYOND_ANY_SCORE, guess=guess
-    )
+    lower, upper = narrow_bounds(kernel, mover, occupied, -BEYOND_ANY_SCORE, BEYOND_ANY_SCORE)
     return lower if lower == upper else None
