@@ -7,6 +7,7 @@ import shlex
 from pathlib import Path
 
 from bot.bundle import TARGETS, write_bundle
+from bot.bundle.rules import BundleError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,13 +16,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     defaults = ", ".join(target.file_name for target in TARGETS.values())
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="PATH", help=f"the file to write (default: {defaults})"
+        "-o", "--output", metavar="PATH", help=f"the file to write (default: {defaults})"
     )
 
 
 def run(args: argparse.Namespace) -> int:
     target = TARGETS[args.target]
-    path = args.output or Path(target.file_name)
+    if args.output and args.output.endswith("/"):
+        raise BundleError(f"{args.output} names a folder; give a name such as {target.file_name}")
+    path = Path(args.output or target.file_name)
     findings = write_bundle(args.target, path)
     advice = target.how_to_upload.format(path=shlex.quote(str(path)))
     suffix = "".join(Path(target.file_name).suffixes)

@@ -115,6 +115,7 @@ def test_too_large_an_upload_keeps_the_old_file(monkeypatch, capsys, tmp_path, m
 def test_an_output_that_cannot_be_a_file_is_refused(capsys, tmp_path):
     assert "is not a file" in refusal(capsys, "riddles", tmp_path)
     assert "there is no folder" in refusal(capsys, "riddles", tmp_path / "missing/bot.zip")
+    assert "names a folder" in refusal(capsys, "riddles", f"{tmp_path}/new/")
 
 
 def test_riddles_runs_on_python_36_from_a_read_only_folder(tmp_path):
