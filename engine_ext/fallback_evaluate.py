@@ -1,35 +1,26 @@
 """What a position is worth to the pure-Python lookahead.
 
-The worth is the sum of the lines still open to each side, plus the balance of threats. Both parts
-are remembered as they are met, so that a move usually costs four dict lookups.
-
-Side 0 is the first player. Zugzwang tends to leave it the cells of rows 0, 2, 4 and so on, and to
-leave side 1 the others: those are a side's *good* rows.
+A *tally* is a sum over the lines still open to each side and over the threats, and `finish` turns
+it into a worth. Its parts are remembered as they are met, so that a move usually costs four dict
+lookups. Its lowest `lane_bits` are zero, which leaves room there for the threats that a move makes.
+Side 0 is the first player.
 """
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from engine_ext.fallback_grid import count_bits
-from engine_ext.fallback_weights import WEIGHTS
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
     from typing import Any
 
     from engine_ext.fallback_grid import Grid
 
-    Lines = list[tuple[int, int, int]]  # Of each: its cells, direction, and first cell's row.
+    Line = tuple[int, int, int]  # Its cells, direction, and first cell's row.
 
-# The effect of a move is `new threats << GAIN_BITS | gain + GAIN_BIAS`, so that the effects along
-# its four directions can simply be added.
-GAIN_BITS = 20
-GAIN_BIAS = 1 << GAIN_BITS - 1
-
-_FIRST_WEIGHT_ROWS = (6, 0, 3, 3)  # For each of the grid's directions.
-_THREAT_ROW = 9
-_TURN_ROW = 10
 _MEMO_ENTRIES = 2730  # Small enough to resize or clear within a tenth of a millisecond.
 
 if TYPE_CHECKING:
@@ -52,40 +43,48 @@ class Memo(_IntDict):
 
 
 class Evaluation:
-    """Judges positions on one grid. A *pair* is `mover's bits | opponent's bits << lane_bits`."""
+    """Judges positions on one grid. A *pair* is `side 0's bits | side 1's bits << lane_bits`."""
 
-    def __init__(self, grid: Grid, weights: Sequence[Sequence[int]] = WEIGHTS) -> None:
+    def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        self._weights = [[row[:3] for row in weights], [row[3:] for row in weights]]
-        self._good_rows = grid.rows(0), grid.rows(1)
         self._odd_remainder_rows = grid.rows(grid.height % 2)
         self._lines = [
+            (line, line[0] | line[0] << grid.lane_bits, Memo(partial(self._line_tally, line)))
+            for line in self.lines()
+        ]
+        # By the side to move: from its threats | the other's << lane_bits to their tally.
+        self.threat_tallies = [Memo(partial(self._threats_tally, side)) for side in (0, 1)]
+        # By the side to move: from a move to what `effects_of` returned for it.
+        self.effects: list[dict[int, tuple[Any, ...]]] = [{}, {}]
+
+    def lines(self) -> list[Line]:
+        grid = self._grid
+        return [
             (sum(1 << bit + offset * step for offset in range(4)), direction, bit % grid.stride)
             for direction, step in enumerate(grid.directions)
             for starts in [grid.fours(grid.full, step)]
             for bit in range(grid.lane_bits)
             if starts >> bit & 1
         ]
-        # By the side to move: from a pair of threat masks to their worth.
-        self.threat_worths = [Memo(self._threat_judge(side)) for side in (0, 1)]
-        # By the side to move: from a move to what `effects_of` returned for it.
-        self.effects: list[dict[int, tuple[Any, ...]]] = [{}, {}]
+
+    def finisher(self) -> Callable[[int], int]:
+        """The function `finish`, from a whole tally to the worth for side 0."""
+        raise NotImplementedError
+
+    def pair(self, side: int, mover: int, other: int) -> int:
+        shift = self._grid.lane_bits
+        return other | mover << shift if side else mover | other << shift
+
+    def tally(self, pair: int) -> int:
+        """The tally of all the lines, from scratch."""
+        return sum(memo[pair & mask] for _, mask, memo in self._lines)
 
     def worth(self, mover: int, occupied: int) -> int:
         """The whole worth of a position to the side to move, from scratch."""
         grid, other, side = self._grid, mover ^ occupied, count_bits(occupied) & 1
         threats = grid.threats(mover, occupied) | grid.threats(other, occupied) << grid.lane_bits
-        return self.line_worth(side, mover, other) + self.threat_worths[side][threats]
-
-    def line_worth(self, side: int, mover: int, other: int) -> int:
-        """The worth to `side`, who has the discs `mover`, of all the lines."""
-        return self._worth_along(self._lines, side, mover, other)
-
-    def line_gain(self, side: int, mover: int, other: int, move: int) -> int:
-        """What `move` adds to `line_worth`."""
-        return self._gain(
-            [line for line in self._lines if line[0] & move], side, mover, other, move
-        )
+        tally = self.tally(self.pair(side, mover, other)) + self.threat_tallies[side][threats]
+        return self.finisher()(tally) * (1 - 2 * side)
 
     def forget(self, occupied: int) -> None:
         """Drop the effects of moves to these cells, so that memory stays low in a long game."""
@@ -94,68 +93,53 @@ class Evaluation:
                 del effects[move]
 
     def effects_of(self, side: int, move: int) -> tuple[Any, ...]:
-        """For each direction a mask and a memo: `memo[pair of discs & mask]` is the effect."""
+        """For each direction a mask and a memo: `memo[pair of discs & mask]` is the effect.
+
+        That is what the move adds to the tally, plus the threats that it makes.
+        """
         parts: list[int | Memo] = []
-        through = [line for line in self._lines if line[0] & move]
+        through = [entry for entry in self._lines if entry[1] & move]
         for direction in range(4):
-            lines = [line for line in through if line[1] == direction]
+            lines = [(mask, memo) for line, mask, memo in through if line[1] == direction]
             near = 0
-            for cells, _, _ in lines:
-                near |= cells
-            parts += near | near << self._grid.lane_bits, Memo(self._effect(side, move, lines))
+            for mask, _ in lines:
+                near |= mask
+            parts += near, Memo(self._effect(side, move, lines))
         effects = self.effects[side][move] = tuple(parts)
         return effects
 
-    def _effect(self, side: int, move: int, lines: Lines) -> Callable[[int], int]:
-        def effect(pair: int) -> int:
-            mover, other = pair & self._grid.full, pair >> self._grid.lane_bits
-            threats = 0
-            for cells, _, _ in lines:
-                gaps = cells & ~(mover | move)
-                if not gaps & (gaps - 1 | other):
+    def _effect(self, side: int, move: int, lines: list[tuple[int, Memo]]) -> Callable[[int], int]:
+        full, shift = self._grid.full, side * self._grid.lane_bits
+        disc, their_shift = move << shift, self._grid.lane_bits - shift
+
+        def effect(before: int) -> int:
+            after = before | disc
+            missing, theirs = ~(after >> shift) & full, after >> their_shift
+            gain = threats = 0
+            for mask, memo in lines:
+                gain += memo[after & mask] - memo[before & mask]
+                gaps = mask & missing
+                if not gaps & (gaps - 1 | theirs):
                     threats |= gaps
-            gain = self._gain(lines, side, mover, other, move)
-            return (threats << GAIN_BITS) + gain + GAIN_BIAS // 4
+            return gain + threats
 
         return effect
 
-    def _gain(self, lines: Lines, side: int, mover: int, other: int, move: int) -> int:
-        before = self._worth_along(lines, side, mover, other)
-        return self._worth_along(lines, side, mover | move, other) - before
+    def _line_tally(self, line: Line, pair: int) -> int:
+        first, second = pair & self._grid.full, pair >> self._grid.lane_bits
+        if bool(first) == bool(second):
+            return 0
+        return self._weigh_line(line, int(not first), first | second) << self._grid.lane_bits
 
-    def _worth_along(self, lines: Lines, side: int, mover: int, other: int) -> int:
-        total = 0
-        for cells, direction, row in lines:
-            ours, theirs = cells & mover, cells & other
-            if bool(ours) != bool(theirs):
-                owner, discs = side if ours else 1 - side, ours | theirs
-                weight_row = _FIRST_WEIGHT_ROWS[direction] + min(count_bits(discs), 3) - 1
-                worth, per_good_gap, per_row = self._weights[owner][weight_row]
-                worth += per_good_gap * count_bits((cells ^ discs) & self._good_rows[owner])
-                worth += per_row * (row - 3 if direction == 2 else row)  # 2 runs downwards.
-                total += worth if ours else -worth
-        return total
+    def _threats_tally(self, side: int, both: int) -> int:
+        threats = [both & self._grid.full, both >> self._grid.lane_bits]
+        return self._weigh_threats(side, threats[:: 1 - 2 * side]) << self._grid.lane_bits
 
-    def _threat_judge(self, side: int) -> Callable[[int], int]:
-        def judge(pair: int) -> int:
-            threats = [pair & self._grid.full, pair >> self._grid.lane_bits]
-            if side:
-                threats.reverse()
-            lowest = self._lowest(threats[0] | threats[1]) & self._grid.full
-            winner = self.zugzwang_winner(*threats)
-            total = self._weights[side][_TURN_ROW][2]
-            for owner, owned in enumerate(threats):
-                per_good, per_other, for_zugzwang = self._weights[owner][_THREAT_ROW]
-                for_stack, per_buried, _ = self._weights[owner][_TURN_ROW]
-                live = owned & lowest
-                good = count_bits(live & self._good_rows[owner])
-                worth = per_good * good + per_other * (count_bits(live) - good)
-                worth += for_zugzwang * (winner == owner) + per_buried * count_bits(owned ^ live)
-                worth += for_stack * bool((live & ~threats[1 - owner]) << 1 & owned)
-                total += worth if owner == side else -worth
-            return total
+    def _weigh_line(self, line: Line, owner: int, discs: int) -> int:
+        raise NotImplementedError
 
-        return judge
+    def _weigh_threats(self, side: int, threats: list[int]) -> int:
+        raise NotImplementedError
 
     def _lowest(self, cells: int) -> int:
         """The lowest of `cells` in each column, or the column's spare bit if it has none."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from engine_ext.fallback_budget import Budgeted, OutOfBudget
-from engine_ext.fallback_evaluate import GAIN_BIAS, GAIN_BITS, Evaluation
 from engine_ext.fallback_grid import Grid, count_bits
+from engine_ext.fallback_network import NETWORK_SIZE, Network
 from engine_ext.fallback_table import SHARD_ENTRIES, new_shards
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+
+    from engine_ext.fallback_evaluate import Evaluation
 
 # A forced win is worth WIN plus the cells that it leaves empty.
 WIN = 10_000
@@ -24,13 +26,21 @@ _AT_MOST = 2
 _MARGIN = 60
 
 
+def _evaluation_for(grid: Grid) -> Evaluation:
+    if (grid.width, grid.height) == NETWORK_SIZE:
+        return Network(grid)
+    from engine_ext.fallback_linear import Linear  # CodinGame's file has no room for it.
+
+    return Linear(grid)
+
+
 class Lookahead(Budgeted):
     """Chooses a move where no proof is within reach."""
 
     def __init__(self, width: int = 7, height: int = 6) -> None:
         super().__init__()
         self._grid = Grid(width, height)
-        self._evaluation = Evaluation(self._grid)
+        self._evaluation = _evaluation_for(self._grid)
         self._shards = new_shards(_TABLE_MB, 2 * self._grid.lane_bits)
 
     def estimate(
@@ -57,14 +67,19 @@ class Lookahead(Budgeted):
         side = (grid.cells - empty) & 1
         evaluation = self._evaluation
         evaluation.forget(occupied)
-        judge = evaluation.threat_worths[1 - side]
-        worth_before = evaluation.line_worth(side, mover, other)
+        judge, finish = evaluation.threat_tallies[1 - side], evaluation.finisher()
+        pair = evaluation.pair(side, mover, other)
+        before = evaluation.tally(pair)
         children, values = {}, {}
         for move in moves:
             threats = grid.threats(mover | move, occupied | move)
-            worth = -worth_before - evaluation.line_gain(side, mover, other, move)
-            children[move] = other, occupied | move, theirs & ~move, threats, worth, empty - 1
-            values[move] = -worth - judge[theirs & ~move | threats << grid.lane_bits]
+            parts = evaluation.effects[side].get(move) or evaluation.effects_of(side, move)
+            tally = before + sum(parts[at + 1][pair & parts[at]] for at in (0, 2, 4, 6))
+            tally -= tally & grid.full
+            worth = finish(tally + judge[theirs & ~move | threats << grid.lane_bits])
+            values[move] = -worth if side else worth
+            position = other, occupied | move, theirs & ~move, threats
+            children[move] = (*position, tally, -values[move], empty - 1)
         moves.sort(key=values.__getitem__, reverse=True)
 
         for shard in self._shards:
@@ -92,8 +107,8 @@ class Lookahead(Budgeted):
         bottom, full, cells, lane_bits = grid.bottom, grid.full, grid.cells, grid.lane_bits
         columns = [grid.columns[column] for column in grid.centre_first]
         evaluation = self._evaluation
-        all_effects, threat_worths = evaluation.effects, evaluation.threat_worths
-        gain_mask = (1 << GAIN_BITS) - 1
+        all_effects, threat_tallies = evaluation.effects, evaluation.threat_tallies
+        finish = evaluation.finisher()
         killers = [0] * (cells + 1)  # By the number of empty cells: the column that last refuted.
         check_at = 0.0
 
@@ -102,13 +117,14 @@ class Lookahead(Budgeted):
             occupied: int,
             mine: int,
             theirs: int,
-            worth: int,
+            tally: int,
+            static: int,
             empty: int,
             depth: int,
             alpha: int,
             beta: int,
         ) -> int:
-            """Fail-soft alpha-beta, where the mover cannot win at once. `worth` is of the lines."""
+            """Fail-soft alpha-beta, where the mover cannot win at once. `tally` is of the lines."""
             nonlocal check_at
             playable = moves = (occupied + bottom) & full
             forced = moves & theirs
@@ -119,13 +135,10 @@ class Lookahead(Budgeted):
                 return 2 - WIN - empty if empty else 0
             if empty <= 2:
                 return 0
-            side = (cells - empty) & 1
             if forced:
                 depth += 1  # A forced reply is free.
-            elif depth <= 2:
-                static = worth + threat_worths[side][mine | theirs << lane_bits]
-                if depth <= 0 or static - _MARGIN * depth >= beta > -WIN:
-                    return static
+            elif depth <= 0 or (depth <= 2 and static - _MARGIN * depth >= beta > -WIN):
+                return static
 
             if self.nodes >= check_at:
                 check_at = self.next_check(self.nodes)
@@ -143,9 +156,9 @@ class Lookahead(Budgeted):
                         return value
                     hint = entry >> 28
 
-            other = mover ^ occupied
-            pair = mover | other << lane_bits
-            effects, judge = all_effects[side], threat_worths[1 - side]
+            other, side = mover ^ occupied, (cells - empty) & 1
+            pair = other | mover << lane_bits if side else mover | other << lane_bits
+            effects, judge = all_effects[side], threat_tallies[1 - side]
             unchanged = judge[theirs & ~moves | mine << lane_bits]
             best = -_INFINITE
             children = []
@@ -156,14 +169,19 @@ class Lookahead(Budgeted):
                 a, up, b, across, c, falling, d, rising = effects.get(
                     move
                 ) or evaluation.effects_of(side, move)
-                effect: int = up[pair & a] + across[pair & b] + falling[pair & c] + rising[pair & d]
-                gained = worth + (effect & gain_mask) - GAIN_BIAS
-                if effect > gain_mask:
-                    threats = mine | effect >> GAIN_BITS
-                    value = gained - judge[theirs & ~move | threats << lane_bits]
+                gained = (
+                    tally + up[pair & a] + across[pair & b] + falling[pair & c] + rising[pair & d]
+                )
+                made = gained & full
+                if made:
+                    gained -= made
+                    threats = mine | made
+                    value = finish(gained + judge[theirs & ~move | threats << lane_bits])
                 else:
                     threats = mine
-                    value = gained - unchanged
+                    value = finish(gained + unchanged)
+                if side:
+                    value = -value
                 urgent = threats and threats & (playable + move)
                 if urgent:
                     if urgent & (urgent - 1) or urgent << 1 & threats:
@@ -174,18 +192,15 @@ class Lookahead(Budgeted):
                             return value
                         best = value
                     continue
-                if move == hint:
-                    value += WIN
-                elif move == killers[empty]:
-                    value += 30
-                children.append((value, move, threats, gained, urgent))
+                rank = value + (WIN if move == hint else 30 if move == killers[empty] else 0)
+                children.append((rank, move, threats, gained, -value, urgent))
 
             children.sort(reverse=True)
             floor = alpha
-            for tried, (_, move, threats, gained, urgent) in enumerate(children):
+            for tried, (_, move, threats, gained, worth, urgent) in enumerate(children):
                 if best > alpha:
                     alpha = best
-                child = other, occupied | move, theirs & ~move, threats, -gained, empty - 1
+                child = other, occupied | move, theirs & ~move, threats, gained, worth, empty - 1
                 value = _INFINITE
                 if tried:
                     # Later moves are rarely best: try to dismiss them with a shallower search.

@@ -28,7 +28,7 @@ _STAND_INS = {
     "engine_ext": "bot.bundle.parts.no_native",
     "openings": "bot.bundle.parts.no_books",
 }
-_LEFT_OUT = ("bot.agents.alphabeta", "bot.agents.traps")
+_LEFT_OUT = ("bot.agents.alphabeta", "bot.agents.traps", "engine_ext.fallback_linear")
 
 
 def build() -> bytes:

@@ -12,8 +12,8 @@ from bot.board import Board
 from bot.cli.options import positive_int
 from bot.tuning.logit import Choice, fit, yes_or_no
 from bot.tuning.self_play import SelfPlay, Step
-from engine_ext.fallback_evaluate import Evaluation
 from engine_ext.fallback_grid import Grid
+from engine_ext.fallback_linear import Linear
 
 _SIZES = ((9, 7), (9, 7), (7, 6))  # On 7x6 the books and the solver do most of the work.
 _NODES = 3000
@@ -40,7 +40,7 @@ class Terms:
     def __init__(self, width: int, height: int) -> None:
         self._grid = Grid(width, height)
         self._shifts = range(0, 6 * len(_ROW_NOTES) * _TERM_BITS, _TERM_BITS)
-        self._evaluation = Evaluation(self._grid, _in_rows([1 << shift for shift in self._shifts]))
+        self._evaluation = Linear(self._grid, _in_rows([1 << shift for shift in self._shifts]))
 
     def of(self, board: Board) -> list[int]:
         half = 1 << _TERM_BITS - 1

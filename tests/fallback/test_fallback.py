@@ -11,10 +11,13 @@ from bot.board import Board
 from bot.engine import Engine
 from bot.errors import UnsupportedError
 from bot.limits import Limit
+from bot.tuning import network
 from bot.tuning.fallback import Terms, fit_weights
 from engine_ext.fallback import Kernel
-from engine_ext.fallback_evaluate import GAIN_BIAS, GAIN_BITS, Evaluation
 from engine_ext.fallback_grid import Grid
+from engine_ext.fallback_linear import Linear
+from engine_ext.fallback_network import Network
+from engine_ext.fallback_network_weights import COLUMN_UNITS, NETWORK_WEIGHTS
 from engine_ext.fallback_weights import WEIGHTS
 from tests.fallback.positions import positions
 
@@ -55,19 +58,19 @@ def test_the_table_stays_within_its_size_and_out_of_the_collectors_way():
     assert sys.version_info >= (3, 14) or not any(map(gc.is_tracked, kernel._shards))
 
 
-@pytest.mark.parametrize("size", [(7, 6), (9, 7), (4, 5)])
-def test_the_effects_of_a_move_add_up_to_the_evaluation_from_scratch(size):
+@pytest.mark.parametrize(("kind", "size"), [(Linear, (7, 6)), (Linear, (4, 5)), (Network, (9, 7))])
+def test_the_effects_of_a_move_add_up_to_the_evaluation_from_scratch(kind, size):
     grid = Grid(*size)
-    evaluation = Evaluation(grid)
+    evaluation = kind(grid)
     for board in positions(size, grid.cells // 2, 5) + positions(size, grid.cells // 2 + 1, 5):
         side, mover, other = board.turn - 1, board.mover, board.mover ^ board.occupied
         for column in set(board.legal_moves) - set(board.winning_moves):
             move = grid.playable(board.occupied) & grid.columns[column]
-            parts, pair = evaluation.effects_of(side, move), mover | other << grid.lane_bits
+            parts, pair = evaluation.effects_of(side, move), evaluation.pair(side, mover, other)
             effect = sum(parts[index + 1][pair & parts[index]] for index in (0, 2, 4, 6))
-            threats, gain = divmod(effect, 1 << GAIN_BITS)
-            before = evaluation.line_worth(side, mover, other)
-            assert before + gain - GAIN_BIAS == evaluation.line_worth(side, mover | move, other)
+            threats = effect & grid.full
+            after = evaluation.tally(evaluation.pair(side, mover | move, other))
+            assert evaluation.tally(pair) + effect - threats == after
             threats |= grid.threats(mover, board.occupied)
             assert threats == grid.threats(mover | move, board.occupied | move)
 
@@ -91,13 +94,37 @@ def test_the_effects_of_a_move_add_up_to_the_evaluation_from_scratch(size):
 def test_zugzwang_follows_the_rules_of_odd_and_even_threats(size, first, second, winner):
     grid = Grid(*size)
     masks = [sum(1 << x * grid.stride + y for x, y in cells) for cells in (first, second)]
-    assert Evaluation(grid).zugzwang_winner(*masks) == winner
+    assert Linear(grid).zugzwang_winner(*masks) == winner
 
 
 def test_the_fit_sees_the_terms_that_the_search_weighs():
-    terms, evaluation = Terms(9, 7), Evaluation(Grid(9, 7))
+    terms, evaluation = Terms(9, 7), Linear(Grid(9, 7))
     weights = [weight for row in WEIGHTS for weight in row]
     for board in positions((9, 7), 35, 5):
         weighed = sum(term * weight for term, weight in zip(terms.of(board), weights, strict=True))
         assert weighed == evaluation.worth(board.mover, board.occupied)
     assert [len(row) for row in fit_weights(3)] == [len(row) for row in WEIGHTS]
+
+
+def test_the_network_in_one_integer_computes_what_was_trained():
+    evaluation = Network(Grid(9, 7))
+    boards = [board for empty in (60, 45, 36, 25, 12) for board in positions((9, 7), empty, 6)]
+    counts = network.count_terms([(board.mover, board.occupied) for board in boards])
+    for board, terms in zip(boards, counts, strict=True):
+        inputs = terms @ NETWORK_WEIGHTS
+        units = [*inputs[:, :COLUMN_UNITS].flat, *inputs[:, COLUMN_UNITS:].sum(axis=0)]
+        for_first = sum(max(unit, 0) * (-1) ** index for index, unit in enumerate(units))
+        for same in (board, board.mirror()):
+            worth = evaluation.worth(same.mover, same.occupied)
+            assert worth == (for_first if board.turn == 1 else -for_first)
+
+
+def test_training_learns_who_is_winning_and_prints_a_module():
+    counts, runs = network.examples(20)
+    module = {}
+    exec(network.source(network.fit_network(counts, runs, epochs=200)), module)
+    evaluation = Network(Grid(9, 7), module["NETWORK_WEIGHTS"])
+    ends = [steps[-3] for steps in network.self_play_games(20) if len(steps) > 2]
+    clear = [(board, expected > 0.5) for board, expected, _ in ends if abs(expected - 0.5) > 0.3]
+    right = sum((evaluation.worth(b.mover, b.occupied) > 0) == ahead for b, ahead in clear)
+    assert right > 0.7 * len(clear)
