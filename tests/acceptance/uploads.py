@@ -69,7 +69,7 @@ def play(args, command, number):
     def choose(board, limit, history):
         if board.discs // 2 < len(given) and given[board.discs // 2] in board.safe_moves:
             return given[board.discs // 2]
-        if board.discs < random_discs:
+        if board.discs < random_discs and board.safe_moves:
             return rng.choice(board.safe_moves)
         if args.target == "codingame" and seat == 0 and board.discs == 1 and rng.random() < 0.5:
             return STEAL
