@@ -11,10 +11,17 @@ from bot.errors import MalformedError, UnsupportedError
 _LONGEST_TIME = 1e12
 
 
+def _number(digits: str) -> float:
+    """Some tools rewrite 1 as 1.0, which is the same number to JSON."""
+    number = float(digits)
+    return int(number) if number.is_integer() else number
+
+
 def parse_first_value(text: str) -> tuple[Any, bool]:
     """The JSON value that starts `text`, and whether anything follows it."""
+    decoder = json.JSONDecoder(parse_float=_number)
     try:
-        value, end = json.JSONDecoder().raw_decode(text, len(text) - len(text.lstrip()))
+        value, end = decoder.raw_decode(text, len(text) - len(text.lstrip()))
     except RecursionError:
         raise UnsupportedError("the JSON is nested too deeply to be a game") from None
     except json.JSONDecodeError as error:
@@ -42,9 +49,12 @@ def dig_list(value: Any, *path: str | int) -> list[Any]:
 
 
 def as_duration(value: Any) -> float | None:
-    """`value` if it can be a length of time."""
-    sound = type(value) in (int, float) and 0 <= value < _LONGEST_TIME
-    return float(value) if sound else None
+    """`value`, quoted or not, if it can be a length of time."""
+    try:
+        duration = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return duration if 0 <= duration < _LONGEST_TIME and not isinstance(value, bool) else None
 
 
 class Places:

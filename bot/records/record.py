@@ -113,5 +113,6 @@ def _orders(board: Board, target: Board) -> list[list[int]]:
 def _plain(text: str, longest: int) -> str:
     """Short, on one line, and without codes that a terminal would obey."""
     words = " ".join(text[: longest * 10].split())
-    shown = "".join(letter if letter.isprintable() else "\ufffd" for letter in words)
+    joiners = "\u200c\u200d"  # emoji and Persian need them
+    shown = "".join(each if each.isprintable() or each in joiners else "\ufffd" for each in words)
     return shown if len(shown) <= longest else shown[: longest - 3] + "..."

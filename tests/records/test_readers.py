@@ -159,6 +159,14 @@ def test_a_result_files_times_go_to_the_right_moves():
     assert record.times_ms == {0: 7, 1: 8, 2: 9}
 
 
+def test_numbers_mean_the_same_with_a_point_or_in_quotes():
+    assert read_record(json.dumps(samples.viewer([3], winner=0.0))).loser == 2
+    with_points = json.loads(json.dumps(samples.replay([3, 4], (6, 5))), parse_int=float)
+    assert read_record(json.dumps(with_points)).board == Board([3, 4], 6, 5)
+    quoted = samples.result_file([0, 1, 2, 3], (["7", "nan"], ["soon", True]))
+    assert read_record(json.dumps(quoted)).times_ms == {0: 7}
+
+
 def test_a_kaggle_overage_and_time_out():
     document = samples.replay([3, 3])
     document["steps"][2][1]["observation"]["remainingOverageTime"] = 58.5
@@ -194,6 +202,8 @@ def test_a_steal_swaps_the_colours():
 def test_names_lose_control_codes_and_length():
     record = read_record(json.dumps(samples.viewer([0], ("\x1b[2Ja\nb\ud800", "x" * 5000))))
     assert record.names[1] == "\ufffd[2Ja b\ufffd" and len(record.names[2]) == 60
+    artist = "\U0001f469\u200d\U0001f3a8"
+    assert read_record(json.dumps(samples.viewer([0], (artist, "b")))).names[1] == artist
 
 
 @pytest.mark.parametrize(
