@@ -1,4 +1,4 @@
-"""Iterative deepening with the threat evaluation, in pure Python."""
+"""Iterative deepening on an evaluation, in pure Python."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _MARGIN = 60
 def _evaluation_for(grid: Grid) -> Evaluation:
     if (grid.width, grid.height) == NETWORK_SIZE:
         return Network(grid)
-    from engine_ext.fallback_linear import Linear  # CodinGame's file has no room for it.
+    from engine_ext.fallback_linear import Linear  # Only other sizes need it.
 
     return Linear(grid)
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     Term = tuple[int, int]  # A row of the weights, and the column that it is about.
 
 NETWORK_SIZE = 9, 7
-_UNIT_BITS = 14  # Four times the range that a unit or the worth reaches in lopsided random games.
+_UNIT_BITS = 14  # Three times what a unit or the worth reaches in the most lopsided games tried.
 # Each side has seven rows of weights for each kind of term. Most go by the row of a cell.
 _DISC, _LEVEL, _SLANTED, _UPPER_GAP, _LIVE, _BURIED, _PLACE, _OTHER = 0, 1, 3, 5, 6, 7, 8, 9
 

@@ -1,4 +1,4 @@
-"""The weights of the pure-Python evaluation, from `python -m bot.tuning.fallback`.
+"""The weights of the linear evaluation, from `python -m bot.tuning.fallback`.
 
 They are hundredths of the log odds of winning: in each row three for the first player, then three
 for the second. An open line with 1, 2 or 3 discs has a worth, more for each gap on a good row,

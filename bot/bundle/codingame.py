@@ -20,7 +20,7 @@ _LONGEST_READABLE_LINE = 140
 _HEADER = f'''"""Fourcast {__version__} for CodinGame's Connect 4: 9 columns, 7 rows, and STEAL.
 
 `fourcast bundle --target codingame` made this from the modules named in the banners below,
-leaving out their annotations and whatever a match here cannot reach.
+leaving out their annotations, most docstrings and whatever a match here cannot reach.
 """
 '''
 _STAND_INS = {

@@ -1,4 +1,4 @@
-"""Fit the pure-Python evaluation to native self-play: `python -m bot.tuning.fallback`.
+"""Fit the linear evaluation to native self-play: `python -m bot.tuning.fallback`.
 
 It prints engine_ext/fallback_weights.py.
 """
@@ -15,7 +15,7 @@ from bot.tuning.self_play import SelfPlay, Step
 from engine_ext.fallback_grid import Grid
 from engine_ext.fallback_linear import Linear
 
-_SIZES = ((9, 7), (9, 7), (7, 6))  # On 7x6 the books and the solver do most of the work.
+_SIZES = ((9, 7), (9, 7), (7, 6))  # 9x7 stands for large boards. On 7x6 proofs do most of the work.
 _NODES = 3000
 _FUTURE_SHARE = 0.9  # Of a position's label; the rest is the search's own estimate.
 _SPACING = 3  # Neighbouring positions say nearly the same.
@@ -25,7 +25,7 @@ _ROW_NOTES = (
     "a column's lowest threat on a good row, on another; zugzwang",
     "stacked threats; a buried threat; the turn",
 )
-_HEADER = '''"""The weights of the pure-Python evaluation, from `python -m bot.tuning.fallback`.
+_HEADER = '''"""The weights of the linear evaluation, from `python -m bot.tuning.fallback`.
 
 They are hundredths of the log odds of winning: in each row three for the first player, then three
 for the second. An open line with 1, 2 or 3 discs has a worth, more for each gap on a good row,

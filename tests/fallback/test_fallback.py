@@ -124,7 +124,13 @@ def test_training_learns_who_is_winning_and_prints_a_module():
     module = {}
     exec(network.source(network.fit_network(counts, runs, epochs=200)), module)
     evaluation = Network(Grid(9, 7), module["NETWORK_WEIGHTS"])
-    ends = [steps[-3] for steps in network.self_play_games(20) if len(steps) > 2]
-    clear = [(board, expected > 0.5) for board, expected, _ in ends if abs(expected - 0.5) > 0.3]
-    right = sum((evaluation.worth(b.mover, b.occupied) > 0) == ahead for b, ahead in clear)
-    assert right > 0.7 * len(clear)
+    verdicts = []
+    for steps in network.self_play_games(20):
+        last, points, _ = steps[-1]
+        for board, _, at_random in reversed(steps):
+            if at_random or points == 0.5:
+                break
+            wins = (points > 0.5) == (board.turn == last.turn)
+            worth = evaluation.worth(board.mover, board.occupied)
+            verdicts.append((worth if wins else -worth) > 50)
+    assert len(verdicts) > 200 and sum(verdicts) > 0.8 * len(verdicts)
