@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Iterator
-from itertools import chain, cycle, islice
+from itertools import chain, cycle
 from os import PathLike
 
 from bot.arena.rules import Position
@@ -17,11 +17,6 @@ Opening = tuple[int, ...]
 
 MAX_FILE_BYTES = 5_000_000
 _PATIENCE = 300  # draws in a row that give nothing new before a length counts as used up
-
-
-def random_openings(count: int, plies: int, width: int, height: int, seed: int) -> list[Opening]:
-    """The first `count` of `endless_openings`."""
-    return list(islice(endless_openings(plies, width, height, seed), count))
 
 
 def endless_openings(

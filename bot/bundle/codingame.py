@@ -33,9 +33,7 @@ _LEFT_OUT = ("bot.agents.alphabeta", "bot.agents.traps", "engine_ext.fallback_li
 
 def build() -> bytes:
     code = join_modules("bot.bundle.parts.codingame_main", _STAND_INS, _LEFT_OUT)
-    if _length(_HEADER + code) >= MAX_CHARACTERS:
-        code = strip_docstrings(code)
-    return f"{_HEADER}\n{code}".encode()
+    return f"{_HEADER}\n{strip_docstrings(code)}".encode()
 
 
 def check(upload: bytes, folder: Path) -> Findings:

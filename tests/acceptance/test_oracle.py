@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.match.support import ROOT
+from tests.reference import DATA
 
 pytest.importorskip("bitbully")
 from tests.acceptance import oracle  # noqa: E402
 
-PONS = ROOT.parent / "shared" / "data" / "pons"
+PONS = DATA / "pons"
 
 
 def test_it_sees_a_missed_win_a_missed_block_and_a_hopeless_position():

@@ -21,7 +21,7 @@ from tqdm import tqdm
 from bot.agents import create_agent
 from bot.arena.conditions import conditions_for
 from bot.arena.game import Game
-from bot.arena.openings import random_openings
+from bot.arena.openings import endless_openings
 from bot.arena.players import CommandPlayer, FunctionPlayer
 from bot.arena.referee import play_game
 from bot.arena.rules import STEAL
@@ -61,7 +61,7 @@ def play(args, command, number):
         random_discs = 0 if given else 6
     else:
         depth, seat, random_discs, given = 4, number % 2, 0, ()
-        opening = random_openings(number // 2 + 1, 2, 9, 7, args.seed)[-1]
+        opening = next(itertools.islice(endless_openings(2, 9, 7, args.seed), number // 2, None))
         if number // 2 % STEAL_RULE_EVERY == 0:
             opening, random_discs = (), 1
     agent = create_agent(f"alphabeta:depth={depth}", seed)

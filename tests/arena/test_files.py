@@ -1,4 +1,5 @@
 import json
+from itertools import islice
 
 import pytest
 
@@ -6,7 +7,7 @@ from bot.arena.conditions import conditions_for
 from bot.arena.event import Entrant, Event
 from bot.arena.gamefile import event_line, game_line, parse_arena, read_arena
 from bot.arena.journal import open_journal
-from bot.arena.openings import random_openings, read_openings
+from bot.arena.openings import endless_openings, read_openings
 from bot.arena.referee import play_game
 from bot.board import Board
 from bot.errors import FourcastError
@@ -70,6 +71,10 @@ def test_two_arenas_cannot_share_a_file(tmp_path):
         open_journal(path, EVENT),
     ):
         pass
+
+
+def random_openings(count, *arguments):
+    return list(islice(endless_openings(*arguments), count))
 
 
 def test_random_openings_are_seeded_distinct_and_quiet():

@@ -6,7 +6,6 @@ import os
 import random
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -20,8 +19,9 @@ from bot.books.recipe import MIN_DISCS, NODE_BUDGET, MatchRecipe, ValueRecipe
 from bot.books.shared_table import DEFAULT_TABLE_MB, SharedTable
 from bot.books.value_verify import verify_values
 from bot.jobs import available_cores
+from tests.reference import DATA
 
-TROMP = Path(__file__).parents[3] / "shared" / "data" / "tromp-8ply.csv.gz"
+TROMP = DATA / "tromp-8ply.csv.gz"
 REBUILD = "the search has changed: run `fourcast book build`, then `fourcast book verify`"
 
 

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from bot import Board
 from bot.report import MAX_REPEATS, MAX_WARNINGS
-from tests.match.support import ROOT, SpyAgent, play, riddles_field, settings, turn
+from tests.match.support import SpyAgent, play, riddles_field, settings, turn
+from tests.reference import DATA
 
-TRANSCRIPTS = ROOT.parent / "shared" / "data" / "transcripts"
+TRANSCRIPTS = DATA / "transcripts"
 BOARD = Board.from_string("4453")
 CLEAN = settings() + turn(Board()) + turn(Board.from_string("44")) + turn(BOARD)
 

@@ -1,14 +1,14 @@
 """Matches that other people recorded."""
 
-from pathlib import Path
 
 import pytest
 
 from bot.board import move_string
 from bot.records import MAX_BYTES, read_record
 from bot.textfile import read_text
+from tests.reference import DATA
 
-FOLDER = Path(__file__).parents[3] / "shared" / "data" / "transcripts"
+FOLDER = DATA / "transcripts"
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="../shared/data is not there")
 
 GAMES = {

@@ -6,14 +6,15 @@ import pytest
 
 from bot import Board, cli
 from bot.cli.solve import read_position
-from tests.match.support import ROOT, ask, riddles_field, start_bot, theaigames_field
+from tests.match.support import ask, riddles_field, start_bot, theaigames_field
+from tests.reference import DATA
 
 # X wins at once in column 1, where O would otherwise block.
 WIN_IN_ONE = "121212"
 # X makes an open three, and wins on the move after.
 WIN_IN_TWO = "4455"
 DRAWN_GAME = "547125662261271266215743771576315353334444"
-END_EASY = ROOT.parent / "shared" / "data" / "pons" / "end-easy.txt"
+END_EASY = DATA / "pons" / "end-easy.txt"
 
 
 @pytest.fixture
