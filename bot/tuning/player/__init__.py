@@ -1,0 +1,1 @@
+"""Teach the native player by self-play: `python -m bot.tuning.player`."""
