@@ -1,101 +1,60 @@
-"""Build one abi3 extension for each board family and CPU, all from the same Cython sources.
+"""Compile the builds that engine_ext/builds.py lists, each as an abi3 extension.
 
-FOURCAST_BUILD=name,name builds only those. FOURCAST_SANITIZE=1 adds AddressSanitizer and UBSan.
+FOURCAST_BUILD=name,name makes only those builds, or the builds of those sources.
+FOURCAST_SANITIZE=1 adds AddressSanitizer and UBSan.
 """
 
 import os
 import platform
+import runpy
 import shutil
-from array import array
+import subprocess
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-STANDARD = ["-DFC_WIDTH=7", "-DFC_HEIGHT=6"]
-WIDE = ["-DFC_WIDE"]
-POPCNT = ["-mpopcnt"]
-AVX2 = ["-mpopcnt", "-mavx2", "-mbmi", "-mbmi2"]
-
-# A name starts with the name of its .pyx file.
-PORTABLE_BUILDS = {
-    "cpu": [],
-    "kernel_standard_baseline": STANDARD,
-    "kernel_narrow_baseline": [],
-    "kernel_wide_baseline": WIDE,
-    "lookahead_narrow": [],
-    "lookahead_wide": WIDE,
-}
-X86_BUILDS = {
-    "kernel_standard_popcnt": STANDARD + POPCNT,
-    "kernel_standard_avx2": STANDARD + AVX2,
-    "kernel_narrow_avx2": AVX2,
-    "kernel_wide_avx2": WIDE + AVX2,
-}
-# For `python -m bot.tuning.ordering`, on the machine that runs it.
-ON_REQUEST_BUILDS = {"tutor": [*STANDARD, "-march=native", "-fno-math-errno"]}
+PLAN = runpy.run_path("engine_ext/builds.py")
 SANITIZE = bool(os.environ.get("FOURCAST_SANITIZE"))
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 CHECKED = ["-O1", "-fno-wrapv", *SANITIZERS]
+OLD_GLIBC = ["-include", "engine_ext/old_glibc.h"]
+# Intel's Skylake family is slow at a jump that crosses 32 bytes. Not every assembler has this.
+ALIGN_JUMPS = "-Wa,-mbranches-within-32B-boundaries"
 
 
 def translate(source: str) -> Path:
-    """Turn one .pyx file into the C file that all of its variants share."""
+    """Turn one .pyx file into the C file that all of its builds share."""
     (module,) = cythonize(
-        [Extension(f"engine_ext.{source}", [f"engine_ext/{source}.pyx"])],
+        [Extension(source.removesuffix(".pyx").replace("/", "."), [source])],
         build_dir="build/cython",
-        compiler_directives={
-            "language_level": 3,
-            "cdivision": True,
-            "infer_types": False,
-            "auto_pickle": False,
-        },
+        compiler_directives=PLAN["DIRECTIVES"],
     )
     return Path(module.sources[0])
 
 
-def write_weights_header() -> Path:
-    """Compile the move-ordering network in, so that a kernel is one file."""
-    weights = array("b", Path("engine_ext/ordering.bin").read_bytes())
-    numbers = ",".join(map(str, weights))
-    text = f"static const int8_t ORDERING_WEIGHTS[] __attribute__((aligned(64))) = {{{numbers}}};\n"
-    header = Path("build/cython/ordering_weights.h")
-    if not header.exists() or header.read_text() != text:
-        header.parent.mkdir(parents=True, exist_ok=True)
-        header.write_text(text)
-    return header
-
-
-def extension(name: str, flags: list[str], weights: Path) -> Extension:
-    source = name.partition("_")[0]
-    shared = translate(source)
-    # Object files are named after their sources, so each variant needs a copy of its own.
-    copy = shared.with_name(f"{name}.c")
+def extension(build) -> Extension:
+    shared = translate(build.source)
+    # Object files are named after their sources, so each build needs a copy of its own.
+    copy = shared.with_name(f"{build.name}.c")
     if copy != shared:
         shutil.copy2(shared, copy)
     return Extension(
-        f"engine_ext.{name}",
+        build.module,
         [str(copy)],
-        include_dirs=["engine_ext", str(weights.parent)],
-        depends=sorted(map(str, [weights, *Path("engine_ext").glob("*.h")])),
-        define_macros=[("Py_LIMITED_API", "0x03090000"), (f"PyInit_{source}", f"PyInit_{name}")],
+        depends=["engine_ext/builds.py", *sorted(map(str, Path("engine_ext").rglob("*.h")))],
+        libraries=["m"],
         py_limited_api=True,
-        extra_compile_args=flags + (CHECKED if SANITIZE else ["-O3", "-g0"]),
+        extra_compile_args=build.flags + (CHECKED if SANITIZE else OLD_GLIBC),
         extra_link_args=SANITIZERS if SANITIZE else [],
     )
 
 
-def extensions() -> list[Extension]:
-    builds = dict(PORTABLE_BUILDS)
-    if platform.machine().lower() in ("x86_64", "amd64"):
-        builds.update(X86_BUILDS)
-    chosen = os.environ.get("FOURCAST_BUILD")
-    if chosen:
-        builds.update(ON_REQUEST_BUILDS)
-        builds = {name: builds[name] for name in chosen.split(",") if name in builds}
-    weights = write_weights_header()
-    return [extension(name, flags, weights) for name, flags in builds.items()]
+def is_wanted(build) -> bool:
+    if chosen := os.environ.get("FOURCAST_BUILD"):
+        return not {build.name, Path(build.source).stem}.isdisjoint(chosen.split(","))
+    return "/training/" not in build.source
 
 
 class ParallelBuild(build_ext):
@@ -103,9 +62,17 @@ class ParallelBuild(build_ext):
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
 
+    def build_extensions(self) -> None:
+        trial = [*self.compiler.compiler_so, ALIGN_JUMPS, "-xc", "-c", os.devnull, "-o", os.devnull]
+        if subprocess.run(trial, capture_output=True, check=False).returncode == 0:
+            for module in self.extensions:
+                module.extra_compile_args.append(ALIGN_JUMPS)
+        super().build_extensions()
 
+
+BUILDS = PLAN["builds"](x86=platform.machine().lower() in ("x86_64", "amd64"))
 setup(
-    ext_modules=extensions(),
+    ext_modules=[extension(build) for build in BUILDS if is_wanted(build)],
     cmdclass={"build_ext": ParallelBuild},
     options={"bdist_wheel": {"py_limited_api": "cp310"}},
 )

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from types import ModuleType
 
-    from engine_ext.kernel import Kernel
-    from engine_ext.lookahead import Lookahead
+    from engine_ext.interfaces import Kernel, Lookahead
 
 _VARIANTS = ("avx2", "popcnt", "baseline")
+_FOLDERS = {"kernel": "proof", "lookahead": "estimate", "player": "player"}
 _reported_failures: list[str] = []
 
 
@@ -25,29 +25,41 @@ def _import_sibling(name: str) -> ModuleType:
     return __import__(f"{__name__}.{name}", fromlist=["_"])
 
 
+def families(width: int, height: int) -> list[str]:
+    """The families of builds that can hold a board, fastest first."""
+    holds = {
+        "standard" if (width, height) == (7, 6) else f"{width}x{height}": True,
+        "narrow": width <= 8 and height <= 7,
+        "packed": width * height <= 64,
+        "wide": width * (height + 1) <= 128,
+    }
+    return [family for family in holds if holds[family]]
+
+
 def _build_names(source: str, width: int, height: int) -> list[str]:
-    """The builds that can run this board here, best first."""
-    family = "narrow" if width <= 8 and height <= 7 else "wide"
-    if source != "kernel":
-        return [f"{source}_{family}"]
-    if (width, height) == (7, 6):
-        family = "standard"
+    """The builds that could run this board here, best first. Not all of them exist."""
     cap = os.environ.get("FOURCAST_KERNEL", "")
     allowed = _VARIANTS[_VARIANTS.index(cap) :] if cap in _VARIANTS else _VARIANTS
-    usable = _import_sibling("cpu").variants()
-    return [f"kernel_{family}_{variant}" for variant in usable if variant in allowed]
+    endings = [f"_{v}" for v in _import_sibling("cpu").variants() if v in allowed]
+    return [
+        f"{_FOLDERS[source]}.{source}_{family}{ending}"
+        for ending in ([""] if source == "lookahead" else endings)
+        for family in families(width, height)
+    ]
 
 
 def load_native(source: str, width: int, height: int) -> ModuleType | None:
-    """The best build of "kernel" or "lookahead" for this board, or None if there is none."""
+    """The best build of "kernel", "lookahead" or "player" for this board, or None."""
     if width * (height + 1) > 128 or os.environ.get("FOURCAST_KERNEL") == "python":
+        return None
+    if source == "player" and width * height > 64:
         return None
     try:
         names = _build_names(source, width, height)
         for name in names[:-1]:
             try:
                 return _import_sibling(name)
-            except ImportError:  # not every family has every variant
+            except ImportError:
                 continue
         return _import_sibling(names[-1])
     except ImportError as error:

@@ -1,7 +1,7 @@
 """Tune the threat evaluation by self-play: `python -m bot.tuning.evaluation`.
 
 Each step nudges every weight up or down at random, plays that player against its opposite, and
-moves towards the winner (Spall's SPSA). It prints the weights for engine_ext/threat_weights.py.
+moves towards the winner (Spall's SPSA). It prints the weights for threat_weights.py.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from random import Random
 from bot.agents.native import require_native
 from bot.board import Board
 from bot.cli.options import positive_int
-from engine_ext.threat_weights import WEIGHTS
+from engine_ext.estimate.threat_weights import WEIGHTS
 
 _SIZES = ((7, 6), (7, 6), (9, 7))
 _NODES_A_MOVE = 1000

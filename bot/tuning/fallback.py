@@ -1,6 +1,6 @@
 """Fit the linear evaluation to native self-play: `python -m bot.tuning.fallback`.
 
-It prints engine_ext/fallback_weights.py.
+It prints engine_ext/fallback/linear_weights.py.
 """
 
 from __future__ import annotations
@@ -12,8 +12,8 @@ from bot.board import Board
 from bot.cli.options import positive_int
 from bot.tuning.logit import Choice, fit, yes_or_no
 from bot.tuning.self_play import SelfPlay, Step
-from engine_ext.fallback_grid import Grid
-from engine_ext.fallback_linear import Linear
+from engine_ext.fallback.grid import Grid
+from engine_ext.fallback.linear import Linear
 
 _SIZES = ((9, 7), (9, 7), (7, 6))  # 9x7 stands for large boards. On 7x6 proofs do most of the work.
 _NODES = 3000

@@ -4,12 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bot.errors import ResourceError
-
-try:
-    import numpy as np
-except ImportError:
-    raise ResourceError("fitting weights needs NumPy, from Fourcast's [dev] extra") from None
+import numpy as np
 
 Terms = Sequence[float]
 # The terms of each alternative, and the share of the choice that each received.

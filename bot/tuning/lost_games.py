@@ -2,36 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from bot.agents import Agent
 from bot.board import Board
 from bot.engine import Engine
 from bot.result import Result
+from bot.tools.positions import quiet_moves
 
 
 def lost_opening(seed: str, discs: Sequence[int], engine: Engine) -> list[int]:
     """Random moves to a position that the side to move loses, though not to the very next move."""
     rng = Random(seed)
     length = rng.choice(discs)
-    return next(
-        moves
-        for moves in _quiet_openings(rng, length)
-        if engine.solve(Board(moves), weak=True).outcome == -1
-    )
-
-
-def _quiet_openings(rng: Random, length: int) -> Iterator[list[int]]:
     while True:
-        board = Board()
-        moves: list[int] = []
-        while board.safe_moves and not board.winning_moves:
-            if len(moves) == length:
-                yield moves
-                break
-            moves.append(rng.choice(board.safe_moves))
-            board = board.play(moves[-1])
+        moves = quiet_moves(rng, length)
+        if engine.solve(Board(moves), weak=True).outcome == -1:
+            return list(moves)
 
 
 def play_out(

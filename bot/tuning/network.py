@@ -1,6 +1,6 @@
 """Train the pure-Python network for 9x7 on native self-play: `python -m bot.tuning.network`.
 
-It prints engine_ext/fallback_network_weights.py.
+It prints engine_ext/fallback/network_weights.py.
 """
 
 from __future__ import annotations
@@ -11,18 +11,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bot.board import Board
 from bot.cli.options import positive_int
-from bot.errors import ResourceError
+from bot.tuning.descent import descend, rounded, torch
 from bot.tuning.self_play import SelfPlay, Step
-from engine_ext.fallback_grid import Grid
-from engine_ext.fallback_network import NETWORK_SIZE, Network
-
-try:
-    import numpy as np
-    from numpy.typing import NDArray
-except ImportError:
-    raise ResourceError("fitting weights needs NumPy, from Fourcast's [dev] extra") from None
+from engine_ext.fallback.grid import Grid
+from engine_ext.fallback.network import NETWORK_SIZE, Network
 
 Counts = NDArray[np.uint8]  # By position, column and row of the weights.
 Floats = NDArray[np.float32]
@@ -49,7 +46,6 @@ _GAMES = 47_000
 _EPOCHS = 15
 _BATCH = 512
 _FUTURE_SHARE = 0.85  # Of a label; the rest is the first network's guess a move later.
-_EVERY_COLUMN = np.ones(_WIDTH, np.float32)
 _HEADER = '''"""The weights of the 9x7 network, from `python -m bot.tuning.network`."""
 
 # Hundredths of the first player's log odds of winning. A row is what one term adds to the units of
@@ -130,10 +126,9 @@ def fit_network(counts: Counts, runs: Sequence[Run], epochs: int) -> list[list[i
     """
     points = [np.nan if run.points is None else run.points for run in runs]
     results = np.repeat(np.array(points, np.float32), [run.length for run in runs])
-    weights = np.array(train(counts, results, epochs // 3), np.float32)
-    weights /= 100
+    weights = torch.tensor(train(counts, results, epochs // 3)) / 100
     parts = np.array_split(counts, len(counts) // _BATCH + 1)
-    guesses = iter(np.concatenate([_forward(weights, part)[1] for part in parts]).tolist())
+    guesses = iter(torch.cat([_log_odds(weights, part) for part in parts]).sigmoid().tolist())
     labels = []
     for length, label in runs:
         for guess in islice(guesses, length):
@@ -143,36 +138,28 @@ def fit_network(counts: Counts, runs: Sequence[Run], epochs: int) -> list[list[i
 
 
 def train(counts: Counts, labels: Floats, epochs: int) -> list[list[int]]:
-    """Minimise the cross-entropy by Adam. The last third sees the weights as they are rounded."""
+    """Minimise the cross-entropy of the weights as they are rounded, in hundredths."""
     rng = np.random.default_rng(0)
-    weights = rng.normal(0, 0.03, (_ROWS, _COLUMN_UNITS + _BOARD_UNITS)).astype(np.float32)
-    mean, square = np.zeros_like(weights), np.zeros_like(weights)
+    start = rng.normal(0, 0.03, (_ROWS, _COLUMN_UNITS + _BOARD_UNITS))
+    weights = torch.tensor(start, dtype=torch.float32, requires_grad=True)
     known = np.flatnonzero(~np.isnan(labels))
-    steps = epochs * len(known) // _BATCH + 1
-    for step in range(steps):
+
+    def loss() -> torch.Tensor:
         batch = rng.choice(known, _BATCH)
-        seen = np.round(weights, 2) if 3 * step > 2 * steps else weights
-        slope = _gradient(seen, counts[batch].astype(np.float32), labels[batch])
-        mean += 0.1 * (slope - mean)
-        square += 0.005 * (slope * slope - square)
-        rate = 0.006 * min(step / 200, 1 - step / steps)
-        weights -= rate * (mean / (np.sqrt(square) + 1e-7) + 0.02 * weights)
-    return [[round(100 * float(weight)) for weight in row] for row in weights]
+        return torch.nn.functional.binary_cross_entropy_with_logits(
+            _log_odds(rounded(weights, 100), counts[batch]), torch.from_numpy(labels[batch])
+        )
+
+    descend([weights], loss, steps=epochs * len(known) // _BATCH + 1, rate=0.006, decay=0.02)
+    return [[round(100 * weight) for weight in row] for row in weights.tolist()]
 
 
-def _forward(weights: Floats, counts: Counts | Floats) -> tuple[Floats, Floats]:
-    """The sign with which each unit counts, or 0, and the first player's expected points."""
-    own = (counts.reshape(-1, _ROWS) @ weights[:, :_COLUMN_UNITS]).reshape(len(counts), -1)
-    units = np.hstack([own, _EVERY_COLUMN @ counts @ weights[:, _COLUMN_UNITS:]])
-    signs: Floats = np.resize(np.array([1, -1], np.float32), units.shape[1]) * (units > 0)
-    return signs, 0.5 + 0.5 * np.tanh((units * signs).sum(axis=1) / 2)
-
-
-def _gradient(weights: Floats, counts: Floats, labels: Floats) -> Floats:
-    signs, points = _forward(weights, counts)
-    back = signs * (points - labels)[:, None] / len(counts)
-    own = counts.reshape(-1, _ROWS).T @ back[:, :-_BOARD_UNITS].reshape(-1, _COLUMN_UNITS)
-    return np.hstack([own, (_EVERY_COLUMN @ counts).T @ back[:, -_BOARD_UNITS:]])
+def _log_odds(weights: torch.Tensor, counts: Counts) -> torch.Tensor:
+    """That the first player wins."""
+    inputs = torch.from_numpy(counts).float() @ weights
+    own, shared = inputs[..., :_COLUMN_UNITS].flatten(1), inputs[..., _COLUMN_UNITS:].sum(1)
+    units = torch.hstack([own, shared]).relu()
+    return units[:, ::2].sum(1) - units[:, 1::2].sum(1)
 
 
 def source(weights: Sequence[Sequence[int]]) -> str:

@@ -1,66 +1,159 @@
 """Train the solver's move-ordering network on generated positions.
 
     FOURCAST_BUILD=tutor python setup.py build_ext --inplace
-    python -m bot.tuning.ordering engine_ext/ordering.bin
+    python -m bot.tuning.ordering --size 7x6
 
 It starts from no network. Each round searches with the last one, and trains on all lessons so far.
+One size gives that board's weights; several give those that every other board uses.
 """
 
 from __future__ import annotations
 
 import argparse
+import importlib
 import random
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
 
-from bot.bench.positions import quiet_moves
+import numpy as np
+from numpy.typing import NDArray
+
+import engine_ext
 from bot.board import Board
-from bot.cli.options import positive_int
+from bot.cli.options import board_size, positive_int
+from bot.errors import FourcastError, ResourceError, UnsupportedError
+from bot.tools.files import check_writable, replace_file
+from bot.tools.positions import wander
+from bot.tuning.descent import descend, torch
+from engine_ext.proof.bounds import exact_score
+from engine_ext.proof.weights import weights_path
 
-if TYPE_CHECKING:
-    from engine_ext.tutor import Tutor
+Size = tuple[int, int]
+# The tutor's Attempts, one a move, with those of a lesson side by side.
+Lessons = NDArray[np.void]
 
-ROUND_SHARES = (0.04, 0.2, 1.0)
-EPOCHS = 3
-FIRST_STEP = 0.06
+ROUND_SHARES = (0.04, 0.16, 0.8)
+MOVES_A_LESSON = 4  # roughly
+EMPTY_CELLS = (26, 38)
 # Many positions teach more than a few deep ones.
-NODES_A_SEARCH = 400_000
+NODES_A_POSITION = 60_000
+EPOCHS = 3
+OWN_SHARE = 0.5  # how fast each network's own weights learn, beside those that they share
+IMPORTANCE = 0.35  # the power of a proof's size that weighs its lesson
+ENTROPY = 0.12
+BATCH = 256
+RATE = 0.005
+SCALE = 64  # a weight is a signed byte, in 64ths
 
 
-def study_position(tutor: Tutor, chance: random.Random) -> None:
-    """Close in on the score of a new position, as the solver would."""
-    board = Board(quiet_moves(chance, chance.randint(6, 16), centre_bias=chance.choice((0, 1.5))))
-    target = chance.choice((0, 1))
-    first = reached = tutor.study(board.mover, board.occupied, target, NODES_A_SEARCH)
-    while reached is not None and reached == first:
-        target += chance.choice((1, 2)) * (1 if reached else -1)
-        reached = tutor.study(board.mover, board.occupied, target, NODES_A_SEARCH)
+def tutor_for(size: Size) -> ModuleType:
+    families = engine_ext.families(*size)
+    if "wide" not in families:
+        raise UnsupportedError(f"no native kernel holds {size[0]}x{size[1]}")
+    family = "packed" if "packed" in families else "wide"
+    try:
+        return importlib.import_module(f"engine_ext.training.tutor_{family}")
+    except ImportError:
+        message = "build it first: FOURCAST_BUILD=tutor python setup.py build_ext --inplace"
+        raise ResourceError(message) from None
 
 
-def train(lessons: int, seed: int) -> bytes:
-    from engine_ext.tutor import Tutor
+def collect(size: Size, weights: bytes | None, lessons: int, chance: random.Random) -> Lessons:
+    """Solve positions until there are about this many lessons, and return all their moves."""
+    module = tutor_for(size)
+    rows = ("rows", "u2", 1 + module.DIMENSIONS["features"])  # the row of outputs comes first
+    attempt = np.dtype([("cost", "f4"), ("moves", "u2"), rows], align=True)
+    wanted = MOVES_A_LESSON * lessons
+    memory = bytearray((wanted + size[0]) * attempt.itemsize)
+    tutor = module.Tutor(*size, weights, memory, chance.getrandbits(64))
+    for _ in range(100 + wanted):  # a small board runs out of lessons
+        discs = max(size[0] * size[1] - chance.randint(*EMPTY_CELLS), chance.randint(2, 6))
+        board = wander(chance, Board((), *size), discs)[1]
+        if not board.is_over:
+            tutor.set_limits(None, NODES_A_POSITION)
+            exact_score(tutor, board.mover, board.occupied)
+        if tutor.written >= wanted:
+            break
+    return np.frombuffer(memory, attempt, tutor.written)
 
-    tutor, chance = Tutor(seed, lessons), random.Random(f"ordering {seed}")
-    for share in ROUND_SHARES:
-        while tutor.lessons < share * lessons:
-            study_position(tutor, chance)
-        regret = tutor.train(EPOCHS, FIRST_STEP)
-        print(f"{tutor.lessons} lessons, mean regret {regret:.3f}", flush=True)
-    return tutor.weights()
+
+def regrets(costs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """The log of each move's cost over the cheapest's, and how much each lesson matters."""
+    cheapest = costs.where(costs > 0, torch.inf).amin(1, keepdim=True)
+    # A move that fails is paid for on top of the one that succeeds, and of more wrong guesses.
+    totals = costs.where(costs > 0, cheapest - costs)
+    regret = ((totals + 3) / (cheapest + 3)).log().clamp(max=1.9) + 0.5 * (costs < 0)
+    return regret.where(costs != 0, 2.2), ((cheapest[:, 0] + 3) / 20) ** IMPORTANCE
+
+
+def fit(attempts: Lessons, shape: tuple[int, int, int], chance: random.Random) -> bytes:
+    """Lower the expected regret under a softmax of the ratings. Returns the kernel's weights."""
+    torch.manual_seed(chance.getrandbits(32))
+    common = (0.05 * torch.randn(shape[1:])).requires_grad_()
+    own = torch.zeros(shape, requires_grad=True)
+    outputs = np.unique(attempts["rows"][:, 0] % shape[1]).astype(int)
+    with torch.no_grad():
+        common[outputs] += torch.tensor([0.3, -0.3]).repeat(shape[2] // 2)
+    batches: list[Lessons] = []
+    for _ in range(EPOCHS):
+        for moves in np.unique(attempts["moves"]):
+            lessons = attempts[attempts["moves"] == moves].reshape(-1, moves)
+            lessons = lessons[torch.randperm(len(lessons)).numpy()]
+            batches += np.array_split(lessons, -(-len(lessons) // BATCH))
+    chance.shuffle(batches)
+
+    def weights() -> torch.Tensor:
+        return common.add(own, alpha=OWN_SHARE).flatten(0, 1)
+
+    def loss() -> torch.Tensor:
+        batch, table = batches.pop(), weights()
+        rows = torch.from_numpy(batch["rows"].astype(np.int64))
+        # Of the ways to look rows up, this has the quickest gradient.
+        found = table.gather(0, rows.view(-1, 1).expand(-1, shape[2])).view(*rows.shape, -1)
+        ratings = (found[:, :, 1:].sum(2).relu() * found[:, :, 0]).sum(2).log_softmax(1)
+        costs = torch.from_numpy(batch["cost"].copy())
+        regret, importance = regrets(costs)
+        # Some cross-entropy too, whose gradient never dies out.
+        deserved = (-1.5 * regret).where(costs > 0, -torch.inf).softmax(1)
+        losses = (1 - ENTROPY) * ratings.exp() * regret - ENTROPY * deserved * ratings
+        return (importance * losses.sum(1)).sum() / BATCH
+
+    descend([common, own], loss, len(batches), RATE, decay=0.02)
+    return (SCALE * weights()).detach().round().clamp(-127, 127).to(torch.int8).numpy().tobytes()
+
+
+def train(sizes: list[Size], lessons: int, seed: int) -> bytes:
+    chance = random.Random(f"ordering {seed}")
+    dimensions = tutor_for(sizes[0]).DIMENSIONS
+    shape = dimensions["networks"], dimensions["rows"], dimensions["neurons"]
+    weights, found = None, []
+    for number, share in enumerate(ROUND_SHARES, 1):
+        each = max(int(share * lessons / len(sizes)), 1)
+        found += [collect(size, weights, each, chance) for size in sizes]
+        if not any(map(len, found)):
+            raise UnsupportedError("this board is too small for move order to matter")
+        weights = fit(np.concatenate(found), shape, chance)
+        print(f"round {number}: trained on {sum(map(len, found)):,} moves", flush=True)
+    assert weights is not None
+    return weights
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("output", type=Path)
-    parser.add_argument("--lessons", type=positive_int, default=2_000_000)
+    parser.add_argument("output", type=Path, nargs="?", help="default: where the kernel looks")
+    parser.add_argument("--size", type=board_size, nargs="+", default=[(7, 6)], metavar="WxH")
+    parser.add_argument("--lessons", type=positive_int, default=3_600_000)
     parser.add_argument("--seed", type=positive_int, default=1)
     args = parser.parse_args()
+    name = "{}x{}".format(*args.size[0]) if len(args.size) == 1 else "any"
+    output = args.output or Path(weights_path(name))
     try:
-        args.output.write_bytes(train(args.lessons, args.seed))
-    except ImportError:
-        parser.error("build it first: FOURCAST_BUILD=tutor python setup.py build_ext --inplace")
+        check_writable(output)
+        replace_file(output, train(args.size, args.lessons, args.seed))
+    except FourcastError as error:
+        parser.error(str(error))
 
 
 if __name__ == "__main__":

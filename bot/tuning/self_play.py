@@ -12,7 +12,6 @@ from bot.engine import Engine
 
 _FORCED_WIN = 10_000
 _SOLVED_EMPTY_CELLS = 24
-_WANDER_DEPTH = 6
 
 
 class Step(NamedTuple):
@@ -29,19 +28,6 @@ class SelfPlay:
         self._engine = Engine(table_mb=16, book=False)
         self._nodes = nodes
         self._random = Random(seed)
-
-    def wander(self, board: Board, plies: int) -> Board:
-        """Play some moves at random, each in proportion to the square of its odds of winning."""
-        self._lookahead.set_limits(None, None)
-        for _ in range(plies):
-            columns = board.safe_moves
-            if board.winning_moves or not columns:
-                break
-            position = board.mover, board.occupied
-            values = self._lookahead.values(*position, columns, _WANDER_DEPTH, "threats")
-            weights = [math.exp((value - max(values)) / 50) for value in values]
-            board = board.play(self._random.choices(columns, weights)[0])
-        return board
 
     def game(self, board: Board, random_plies: int = 0, slip_chance: float = 0.0) -> list[Step]:
         """Play on from `board` until the result is proven."""

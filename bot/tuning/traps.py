@@ -2,7 +2,7 @@
 
 `perfect` plays lost positions, with its present weights, against sparring partners that share no
 depth, evaluation or seed with the panel of tests/acceptance/traps.py. Their replies and the
-results give the next weights, which are printed for bot/agents/trap_weights.py.
+results give the next weights, which are printed for bot/agents/traps/weights.py.
 """
 
 from __future__ import annotations
@@ -13,12 +13,12 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.agents import create_agent
-from bot.agents.fallible import FallibleModel, grade_move
 from bot.agents.native import require_native
+from bot.agents.traps.opponent import FallibleModel, grade_move
 from bot.board import Board
 from bot.cli.options import positive_int
 from bot.engine import Engine
-from bot.jobs import run_jobs
+from bot.tools.jobs import run_jobs
 from bot.tuning.logit import Choice, fit, yes_or_no
 from bot.tuning.lost_games import lost_opening, play_out
 
@@ -32,6 +32,7 @@ SPARRING_PARTNERS = {
     "perfect:from=16,depth=5,eval=cells,traps=off,table_mb=4": "solver",
     "perfect:from=19,depth=8,eval=cells,traps=off,table_mb=4": "solver",
 }
+_OPENING_DISCS = (9, 10, 11)
 
 
 class Game(NamedTuple):
@@ -43,7 +44,7 @@ class Game(NamedTuple):
 
 def play_games(number: int) -> list[Game]:
     """One lost position against every sparring partner."""
-    opening = lost_opening(f"trap fitting {number}", (9, 10, 11), Engine(table_mb=8))
+    opening = lost_opening(f"trap fitting {number}", _OPENING_DISCS, Engine(table_mb=8))
     defender = create_agent("perfect:table_mb=16,trap_nodes=120000")
     defend = cache(defender.choose)
     return [

@@ -1,0 +1,1 @@
+"""The searches that judge a position when no proof will finish."""

@@ -1,0 +1,1 @@
+"""The exact solver. Whatever it returns or stores is proven."""
