@@ -47,6 +47,7 @@ class MatchBook(BookFile):
     """Entries for the side to move. Columns count from 0."""
 
     KIND = MATCH_BOOK
+    SUFFIX = "book"
     VALUE = struct.Struct("Bbb")
 
     def lookup(

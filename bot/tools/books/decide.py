@@ -14,17 +14,18 @@ from typing import NamedTuple
 
 import openings
 from bot import __version__
-from bot.agents.traps import choose_trap
+from bot.agents.traps.search import choose_trap
 from bot.board import Board
-from bot.books.recipe import COLD_TABLE_MB, MIN_DISCS, REFINE_NODES, TRAP_NODES, MatchRecipe
 from bot.engine import Engine
-from bot.errors import BookError
+from bot.errors import BookError, ResourceError
 from bot.limits import Limit
+from bot.tools.books.recipe import COLD_TABLE_MB, MIN_DISCS, REFINE_NODES, TRAP_NODES, MatchRecipe
+from bot.tools.positions import wander
+from engine_ext import load_native
 from openings import Entry
 
-_PROBES = 8
-_PROBE_EMPTY_CELLS = 20
-_PROBE_NODES = 5_000
+_PROBE_EMPTY_CELLS = range(16, 32, 2)
+_PROBE_NODES = 20_000
 _this_thread = threading.local()
 
 
@@ -35,22 +36,33 @@ class Decision(NamedTuple):
     exit_nodes: int = 0
 
 
-def _engine() -> Engine:
-    engine: Engine = vars(_this_thread).get("engine") or Engine(COLD_TABLE_MB)
-    _this_thread.engine = engine
-    return engine
+def _engine(book: bool) -> Engine:
+    engines: dict[bool, Engine] = vars(_this_thread).setdefault("engines", {})
+    if book not in engines:
+        engines[book] = Engine(COLD_TABLE_MB, book=book)
+    return engines[book]
 
 
-def cold_engine() -> Engine:
-    """Return this thread's engine, with its table emptied."""
-    _engine().clear()
-    return _engine()
+def cold_engine(book: bool = False) -> Engine:
+    """Return an engine of this thread's, with its table emptied."""
+    _engine(book).clear()
+    return _engine(book)
+
+
+def require_kernel(width: int, height: int) -> None:
+    """The fallback would make another book under the same command, and misjudge a true one."""
+    if load_native("kernel", width, height) is None:
+        raise ResourceError(
+            "a match book's budget is in the native kernel's nodes, and that kernel is not in use; "
+            "reinstall with a C compiler, or unset FOURCAST_KERNEL"
+        )
 
 
 def exit_cost(board: Board, node_budget: int) -> int | None:
     """Return the nodes in which a match proves the result and a move that keeps it, or None.
 
     The search breaks ties by side, so the mirror image is tried too, and the dearer one counts.
+    It has no value table, since an upload may carry a shallower one.
     """
     worst = 0
     for image in dict.fromkeys((board, board.mirror())):
@@ -68,13 +80,10 @@ def decide_batch(recipe: MatchRecipe, solver: str, boards: tuple[Board, ...]) ->
 
 
 def _decide(recipe: MatchRecipe, board: Board) -> Decision:
-    if board.discs <= MIN_DISCS:
-        return Decision(_choose_entry(cold_engine(), board, recipe.traps))
-    nodes = exit_cost(board, recipe.node_budget)
+    nodes = None if board.discs <= MIN_DISCS else exit_cost(board, recipe.node_budget)
     if nodes is not None:
         return Decision(None, nodes)
-    # The table keeps the work of the test that failed.
-    return Decision(_choose_entry(_engine(), board, recipe.traps))
+    return Decision(_choose_entry(cold_engine(book=True), board, recipe.traps))
 
 
 def _choose_entry(engine: Engine, board: Board, traps: bool) -> Entry:
@@ -109,22 +118,16 @@ def stored_score(board: Board) -> int | None:
     return None if table is None else table.score(board.mover, board.occupied)
 
 
-@lru_cache
 def solver_signature(width: int, height: int) -> str:
-    """Name the version, the value table and the search, the last by its nodes on a few positions.
-
-    Decisions made under different signatures must not be mixed in one book.
-    """
-    chance = random.Random(0)
-    costs = []
-    for _ in range(_PROBES):
-        board = Board((), width, height)
-        while board.empty_cells > _PROBE_EMPTY_CELLS:
-            quiet = [column for column in board.safe_moves if column not in board.winning_moves]
-            if not quiet:
-                break
-            board = board.play(chance.choice(quiet))
-        costs.append(exit_cost(board, _PROBE_NODES))
+    """Name what a book's decisions depend on. Its exits are within budget only for this solver."""
     table = openings.default_values(width, height)
-    values = "none" if table is None else f"{table.checksum:08x}"
-    return f"{__version__}, search {zlib.crc32(repr(costs).encode()):08x}, values {values}"
+    values = "none" if table is None else f"to {table.max_discs} discs"
+    return f"{__version__}, search {_search_signature(width, height):08x}, values {values}"
+
+
+@lru_cache
+def _search_signature(width: int, height: int) -> int:
+    """Tell searches apart by their nodes on a few positions."""
+    chance, empty = random.Random(0), Board((), width, height)
+    probes = [wander(chance, empty, empty.empty_cells - left)[1] for left in _PROBE_EMPTY_CELLS]
+    return zlib.crc32(repr([exit_cost(board, _PROBE_NODES) for board in probes]).encode())

@@ -5,21 +5,23 @@ import sys
 
 import pytest
 
-from bot.books.crew import Crew
-from bot.books.match_build import build_match_book
-from bot.books.storage import Checkpoint, replace_file
-from bot.books.value_build import build_values
 from bot.cli import main
 from bot.errors import BookError
-from tests.books.conftest import SHORT_BOOK, SMALL_VALUES
-from tests.jobs.cluster import local_cluster
+from bot.tools.books.checkpoint import Checkpoint
+from bot.tools.books.match_build import build_match_book
+from bot.tools.books.pool import WorkerPool
+from bot.tools.books.value_build import build_values
+from openings import MatchBook
+from tests.tools.books.conftest import SHORT_BOOK, SMALL_VALUES
+from tests.tools.books.tamper import altered
+from tests.tools.jobs.cluster import local_cluster
 
 BUILD = {"command": "a build"}
 # The real command, which signals its process group once 20 jobs are saved.
 INTERRUPTED = """
 import itertools, os, signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
-from bot.books.storage import Checkpoint
+from bot.tools.books.checkpoint import Checkpoint
 from bot.cli import main
 add, saved = Checkpoint.add, itertools.count(1)
 def add_then_signal(*arguments):
@@ -65,11 +67,11 @@ def test_dask_gives_the_same_bytes_though_a_worker_is_killed(tmp_path, short_byt
                 if self.saved == 20:
                     os.kill(victim, signal.SIGKILL)
 
-        crew = Crew(scheduler=cluster.scheduler_address)
+        pool = WorkerPool(scheduler=cluster.scheduler_address)
         checkpoint = KillingCheckpoint(tmp_path / "checkpoint", BUILD)
-        assert build_values(SMALL_VALUES, crew, 16, checkpoint) == value_bytes
+        assert build_values(SMALL_VALUES, pool, 16, checkpoint) == value_bytes
         assert checkpoint.saved > 40
-        assert build_match_book(SHORT_BOOK, crew) == short_bytes
+        assert build_match_book(SHORT_BOOK, pool) == short_bytes
 
 
 def test_saved_jobs_are_not_done_again(tmp_path):
@@ -79,8 +81,8 @@ def test_saved_jobs_are_not_done_again(tmp_path):
         done.extend(batch)
         return [2 * item for item in batch]
 
-    assert Crew().map(double, [1, 2], "", checkpoint=Checkpoint(path, BUILD)) == [2, 4]
-    assert Crew().map(double, [3, 2, 1], "", checkpoint=Checkpoint(path, BUILD)) == [6, 4, 2]
+    assert WorkerPool().map(double, [1, 2], "", checkpoint=Checkpoint(path, BUILD)) == [2, 4]
+    assert WorkerPool().map(double, [3, 2, 1], "", checkpoint=Checkpoint(path, BUILD)) == [6, 4, 2]
     assert done == [1, 2, 3]
 
 
@@ -129,13 +131,12 @@ def test_a_foreign_checkpoint_is_refused_and_left_alone(tmp_path, text, cause):
     assert path.read_text() == text
 
 
-def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
-    def full_disk(_):
-        raise OSError("no space left")
-
-    path = tmp_path / "book"
-    path.write_bytes(b"old")
-    monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(OSError, match="no space"):
-        replace_file(path, b"new")
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+def test_another_solvers_checkpoint_resumes_and_its_book_says_so(tmp_path, short_bytes):
+    path = tmp_path / "checkpoint"
+    build_match_book(SHORT_BOOK, WorkerPool(), Checkpoint(path, {**BUILD, "solver": "old"}))
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:30]))
+    for solver in ("new", "old"):
+        checkpoint = Checkpoint(path, {**BUILD, "solver": solver})
+        assert len(checkpoint.results) >= 29
+        data = build_match_book(SHORT_BOOK, WorkerPool(), checkpoint)
+        assert data == altered(MatchBook(short_bytes, "whole"), solver="several")

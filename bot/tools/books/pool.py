@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import closing
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from bot.books.storage import Checkpoint
-from bot.jobs import progress, run_jobs
+from bot.tools.books.checkpoint import Checkpoint
+from bot.tools.jobs import progress, run_jobs
 
 Item = TypeVar("Item")
+Item_co = TypeVar("Item_co", covariant=True)
 Output = TypeVar("Output")
 
 # Large enough to hide the cost of sending a job; small enough to lose little to a crash.
@@ -18,7 +19,13 @@ MAX_BATCH = 64
 _MIN_BATCHES = 64
 
 
-class Crew(NamedTuple):
+class Sliceable(Protocol[Item_co]):
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, part: slice, /) -> Iterable[Item_co]: ...
+
+
+class WorkerPool(NamedTuple):
     """Who does the searching. It never changes the result."""
 
     workers: int = 1
@@ -27,7 +34,7 @@ class Crew(NamedTuple):
     def map(
         self,
         function: Callable[[tuple[Item, ...]], list[Output]],
-        items: Sequence[Item],
+        items: Sliceable[Item],
         description: str,
         *,
         checkpoint: Checkpoint | None = None,
@@ -41,19 +48,25 @@ class Crew(NamedTuple):
         if not items:
             return []
         size = max(1, min(MAX_BATCH, len(items) // _MIN_BATCHES))
-        batches = [tuple(items[start : start + size]) for start in range(0, len(items), size)]
-        names = {batch: _name(batch) for batch in batches}
+        starts = range(0, len(items), size)
+        names = [_name(tuple(items[start : start + size])) for start in starts]
         results: dict[str, Any] = dict(checkpoint.results) if checkpoint else {}
-        missing = [batch for batch in batches if names[batch] not in results]
-        done = len(items) - sum(map(len, missing))
+        done = sum(len(results.get(name, ())) for name in names)
+        # Made as they are needed: a value table's millions of positions are compact until then.
+        missing = (
+            tuple(items[start : start + size])
+            for start, name in zip(starts, names, strict=True)
+            if name not in results
+        )
         jobs = run_jobs(function, missing, self.workers, self.scheduler, threads=threads)
         with progress(len(items), description, unit, done) as bar, closing(jobs):
             for batch, outputs in jobs:
-                results[names[batch]] = outputs
+                name = _name(batch)
+                results[name] = outputs
                 if checkpoint:
-                    checkpoint.add(names[batch], outputs)
+                    checkpoint.add(name, outputs)
                 bar.update(len(batch))
-        return [output for batch in batches for output in results[names[batch]]]
+        return [output for name in names for output in results[name]]
 
 
 def _name(batch: tuple[object, ...]) -> str:

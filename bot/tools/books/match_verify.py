@@ -8,19 +8,19 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.board import Board
-from bot.books.crew import Crew
-from bot.books.decide import exit_cost, stored_score
-from bot.books.later_moves import sample_later_moves
-from bot.books.match_build import Line, replies
-from bot.books.positions import column_on, folded, key_of
-from bot.books.report import Report, line_name
-from bot.books.shared_table import SharedTable, finished
 from bot.result import outcome_of, score_range
+from bot.tools.books.decide import exit_cost, solver_signature, stored_score
+from bot.tools.books.later_moves import sample_later_moves
+from bot.tools.books.match_build import Line, replies
+from bot.tools.books.mirrors import column_on, folded, key_of
+from bot.tools.books.pool import WorkerPool
+from bot.tools.books.report import Report, line_name
+from bot.tools.books.shared_table import SharedTable, finished
 from openings import Entry, MatchBook
 from openings.match_book import line_key
 
 if TYPE_CHECKING:
-    from engine_ext.kernel import Kernel
+    from engine_ext.interfaces import Kernel
 
 Claim = tuple[Board, Entry]
 
@@ -33,34 +33,41 @@ class Walk(NamedTuple):
     report: Report
 
 
-def verify_match_book(book: MatchBook, crew: Crew, samples: int, table_mb: int) -> Report:
+def verify_match_book(book: MatchBook, pool: WorkerPool, samples: int, table_mb: int) -> Report:
     claims, exits, (findings, faults) = walk(book)
     name = partial(line_name, width=book.width)
 
     deepest_first = sorted(claims, key=lambda claim: (-claim[0].discs, key_of(claim[0])))
     with closing(SharedTable(book.width, book.height, table_mb)) as table:
-        verdicts = crew.map(partial(check_claims, table), deepest_first, "entries", threads=True)
+        verdicts = pool.map(partial(check_claims, table), deepest_first, "entries", threads=True)
     wrong = [pair for pair in zip(deepest_first, verdicts, strict=True) if pair[1]]
     faults += [f"{name(claims[claim])}: {verdict}" for claim, verdict in wrong]
     findings.append(f"book moves proven: {len(claims) - len(wrong):,} of {len(claims):,} positions")
 
     budget = book.number("node_budget")
     boards = list(exits)
-    solved = []
-    costs = crew.map(partial(_exit_costs, budget), boards, "exits")
+    solved, dear = [], []
+    costs = pool.map(partial(_exit_costs, budget), boards, "exits")
     for line, nodes in zip(exits.values(), costs, strict=True):
         if nodes is None:
-            faults.append(f"{name(line)}: leaves the book, but is not solved in {budget:,} nodes")
+            dear.append(f"{name(line)}: leaves the book, but is not solved in {budget:,} nodes")
         else:
             solved.append((nodes, line))
     findings.append(f"exits solved: {len(solved):,} of {len(exits):,} positions")
+    if book.notes.get("solver") == solver_signature(book.width, book.height):
+        faults += dear
+    elif dear:
+        findings.append(
+            "another solver built this book, so only its results are verified; "
+            "build it again to bring every exit within the budget"
+        )
     if solved:
         nodes, line = max(solved)
         findings.append(f"worst solved exit: {name(line)}, {nodes:,} nodes of {budget:,}")
 
     if samples and exits and not faults:
         starts = random.Random(book.checksum).sample(boards, min(samples, len(boards)))
-        findings += sample_later_moves(starts, budget, crew)
+        findings += sample_later_moves(starts, budget, pool)
     return Report(findings, faults)
 
 

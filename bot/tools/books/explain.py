@@ -5,10 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from bot.board import Board, move_string
-from bot.books.report import line_name
 from bot.result import moves_to_end, outcome_of, score_range
-from openings import MatchBook, ValueTable
+from bot.tools.books.report import line_name
+from openings import EstimateBook, MatchBook, ValueTable
+from openings.container import KIND_NAMES, BookFile
 from openings.match_book import is_mirrored, line_key
+
+
+def heading(book: BookFile) -> str:
+    return (
+        f"{book.name}: {book.width}x{book.height} {KIND_NAMES[book.KIND]}, {book.entries:,} entries"
+        f" of up to {book.max_discs} discs, checksum {book.checksum:08x}\nmade by: {book.command}"
+    )
 
 
 def explain_entry(book: MatchBook, history: Sequence[int]) -> list[str]:
@@ -43,6 +51,16 @@ def explain_value(table: ValueTable, board: Board) -> list[str]:
         score = score_range(board)[1] if child.winner else -reply
         lines.append(f"  column {column + 1}: {_describe(board, score, score)}")
     return lines
+
+
+def explain_estimate(book: EstimateBook, board: Board) -> list[str]:
+    """Describe the advice for a position, and on the empty board what each first disc is worth."""
+    advice = book.lookup(board.mover, board.occupied)
+    if advice is None:
+        return ["not in the book, so the search takes over"]
+    lines = [f"book move: column {advice[0] + 1}", f"value: estimate {advice[1]:+d}"]
+    first_discs = [] if board.discs else sorted(book.first_discs.items())
+    return lines + [f"  column {column + 1}: estimate {value:+d}" for column, value in first_discs]
 
 
 def _why_absent(book: MatchBook, history: Sequence[int]) -> str:

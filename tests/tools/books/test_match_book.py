@@ -1,21 +1,22 @@
 import random
+import threading
 
 import pytest
 
 import openings
 from bot.board import Board
-from bot.books import decide, match_build
-from bot.books.crew import Crew
-from bot.books.match_build import build_match_book
-from bot.books.match_verify import verify_match_book, walk
-from bot.books.positions import folded
-from bot.books.recipe import MIN_DISCS, MatchRecipe
 from bot.engine import Engine
 from bot.errors import BookError, UnsupportedError
+from bot.tools.books import decide, match_build
+from bot.tools.books.match_build import build_match_book
+from bot.tools.books.match_verify import verify_match_book, walk
+from bot.tools.books.mirrors import folded
+from bot.tools.books.pool import WorkerPool
+from bot.tools.books.recipe import MIN_DISCS, MatchRecipe
 from openings import MatchBook
 from openings.match_book import is_mirrored, line_key
-from tests.books.conftest import SHORT_BOOK, SMALL_BOOK
-from tests.books.tamper import altered
+from tests.tools.books.conftest import SHORT_BOOK, SMALL_BOOK
+from tests.tools.books.tamper import altered
 
 ENGINE = Engine(table_mb=16, book=False)
 
@@ -34,7 +35,7 @@ def outcomes(board):
 
 
 def faults_of(data):
-    return verify_match_book(MatchBook(data, "test"), Crew(), samples=0, table_mb=16).faults
+    return verify_match_book(MatchBook(data, "test"), WorkerPool(), samples=0, table_mb=16).faults
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +104,7 @@ def test_a_game_that_left_the_book_gets_no_entry_meant_for_another(book, lines):
 
 
 def test_the_book_verifies_and_reports_its_worst_exit(book):
-    findings, faults = verify_match_book(book, Crew(), samples=10, table_mb=16)
+    findings, faults = verify_match_book(book, WorkerPool(), samples=10, table_mb=16)
     assert faults == []
     dearest = Board.from_string(book.notes["dearest_exits"].split()[0], 5, 4)
     worst = decide.exit_cost(dearest, SMALL_BOOK.node_budget)
@@ -151,9 +152,18 @@ def test_verify_fails_on_an_exit_over_the_budget(short_book):
     assert all(fault.endswith("is not solved in 20 nodes") for fault in faults)
 
 
+def test_another_solvers_book_has_only_its_results_verified(short_book):
+    older = MatchBook(altered(short_book, node_budget="20", solver="older"), "older")
+    findings, faults = verify_match_book(older, WorkerPool(), samples=0, table_mb=16)
+    assert faults == []
+    assert any("only its results are verified" in text for text in findings)
+    wrong = (older.entry(()).column, 1, 3)
+    assert "not within" in faults_of(altered(older, {line_key((), 5): wrong}))[0]
+
+
 @pytest.mark.exhaustive  # test_resuming.py compares workers on a shorter book
 def test_workers_do_not_change_the_bytes(book_bytes):
-    assert build_match_book(SMALL_BOOK, Crew(workers=2)) == book_bytes
+    assert build_match_book(SMALL_BOOK, WorkerPool(workers=2)) == book_bytes
 
 
 def test_traps_choose_among_exactly_the_moves_that_keep_the_result(monkeypatch):
@@ -169,7 +179,7 @@ def test_traps_choose_among_exactly_the_moves_that_keep_the_result(monkeypatch):
         return columns[-1]
 
     monkeypatch.setattr(decide, "choose_trap", last_column)
-    book = MatchBook(build_match_book(MatchRecipe(6, 4, max_plies=2), Crew()), "traps")
+    book = MatchBook(build_match_book(MatchRecipe(6, 4, max_plies=2), WorkerPool()), "traps")
     assert {outcome for outcome, _ in chosen.values()} == {0, -1}
     for board, (_, column) in chosen.items():
         played = book.lookup(board.mover, board.occupied).column
@@ -179,8 +189,8 @@ def test_traps_choose_among_exactly_the_moves_that_keep_the_result(monkeypatch):
 def test_a_book_with_real_traps_is_repeatable_and_verifies(monkeypatch):
     monkeypatch.setattr(decide, "TRAP_NODES", 20_000)
     recipe = MatchRecipe(5, 4, max_plies=2)
-    data = build_match_book(recipe, Crew())
-    assert build_match_book(recipe, Crew()) == data
+    data = build_match_book(recipe, WorkerPool())
+    assert build_match_book(recipe, WorkerPool()) == data
     assert faults_of(data) == []
 
 
@@ -188,11 +198,8 @@ def test_a_value_table_gives_the_early_entries_exact_scores(tmp_path, monkeypatc
     (tmp_path / "5x4.values").write_bytes(value_bytes)
     monkeypatch.setattr(openings, "_DIRECTORY", str(tmp_path))
     monkeypatch.setattr(decide, "REFINE_NODES", 1)
-    decide.solver_signature.cache_clear()
-    try:
-        data = build_match_book(SHORT_BOOK, Crew())
-    finally:
-        decide.solver_signature.cache_clear()
+    monkeypatch.setattr(decide, "_this_thread", threading.local())  # an engine keeps its table
+    data = build_match_book(SHORT_BOOK, WorkerPool())
     assert faults_of(data) == []
     for board, entry in walk(MatchBook(data, "test")).claims:
         assert entry.lower == entry.upper == ENGINE.solve(board).score
@@ -206,4 +213,4 @@ def test_a_worker_with_another_solver_is_refused():
 def test_too_many_lines_are_refused(monkeypatch):
     monkeypatch.setattr(match_build, "MAX_ENTRIES", 10)
     with pytest.raises(UnsupportedError, match="raise --node-budget"):
-        build_match_book(SMALL_BOOK, Crew())
+        build_match_book(SMALL_BOOK, WorkerPool())

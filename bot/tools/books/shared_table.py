@@ -13,7 +13,7 @@ from bot.errors import ResourceError
 from engine_ext import new_kernel
 
 if TYPE_CHECKING:
-    from engine_ext.kernel import Kernel
+    from engine_ext.interfaces import Kernel
 
 Answer = TypeVar("Answer")
 

@@ -1,13 +1,17 @@
 import random
+import zlib
+from math import comb
 
 import pytest
 
 import openings
 from bot.board import Board
-from bot.books.positions import key_of, levels
+from bot.engine import Engine
+from bot.tools.books.levels import levels
+from bot.tools.books.mirrors import key_of
 from openings import BookFileError, MatchBook, ValueTable, container
 from openings.match_book import line_key
-from tests.books.tamper import altered
+from tests.tools.books.tamper import altered
 
 
 @pytest.mark.parametrize(
@@ -32,11 +36,28 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, book_bytes, damage, cause):
 
 def test_no_changed_byte_goes_unnoticed(value_bytes):
     chance = random.Random(1)
-    for offset in [*range(120), *chance.sample(range(len(value_bytes)), 200)]:
+    for offset in [*range(200), *chance.sample(range(len(value_bytes)), 200)]:
         damaged = bytearray(value_bytes)
         damaged[offset] ^= chance.randrange(1, 256)
         with pytest.raises(BookFileError):
-            ValueTable(bytes(damaged), "values")
+            ValueTable(bytes(damaged), "values").blocks()
+
+
+def test_a_block_is_checked_when_it_is_first_used(value_bytes, values):
+    table = ValueTable(value_bytes[:-1] + bytes([value_bytes[-1] ^ 1]), "my.values")
+    assert table.score(0, 0) == 0
+    with pytest.raises(BookFileError, match="my.values: damaged"):
+        table.block(max(values.blocks()))
+    with pytest.raises(BookFileError, match="truncated"):
+        ValueTable(value_bytes[:-1], "my.values")
+
+
+def test_a_large_file_is_mapped_and_reads_the_same(tmp_path, monkeypatch, value_bytes):
+    monkeypatch.setattr(container, "_SMALL_FILE_BYTES", 100)
+    (tmp_path / "large").write_bytes(value_bytes)
+    table = ValueTable(container.read_file(str(tmp_path / "large")), "large")
+    assert not isinstance(table.data, bytes)
+    assert table.move_scores(0, 0) == ValueTable(value_bytes, "small").move_scores(0, 0)
 
 
 def test_the_other_kind_or_another_board_is_refused(book, value_bytes):
@@ -76,7 +97,7 @@ def test_shipped_files_are_found_by_size(tmp_path, monkeypatch, book_bytes, valu
 
 
 def test_only_mirror_images_share_a_position_key():
-    boards = [board for level in levels(5, 4, 7) for board in level]
+    boards = [Board.from_bitboards(*position) for level in levels(5, 4, 7) for position in level]
     assert len({key_of(board) for board in boards}) == len(boards)
     assert all(key_of(board) == key_of(board.mirror()) for board in boards)
 
@@ -86,3 +107,13 @@ def test_keys_are_those_of_format_version_1():
     assert key_of(Board.from_string("4453")) == int("0" + "0" + "01" + "012" + "02" + "0" + "0", 3)
     assert line_key([3, 5, 3, 0], 7) == 2 * int("116", 7)
     assert line_key([3, 3, 2], 7) == 2 * int("132", 7) + 1
+
+
+def test_blocks_are_those_of_format_version_2(values):
+    # The mirror image is 21433. Of its five cells in order, the mover has the first and the third.
+    board = Board.from_string("45233", 5, 4)
+    image = board.mirror()
+    assert image.occupied < board.occupied
+    block = zlib.decompress(values.blocks()[image.occupied], -15)
+    assert len(block) == comb(5, 2)
+    assert block[comb(0, 1) + comb(2, 2)] - 128 == Engine(1).solve(board).score

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from bot.board import Board, move_string
-from bot.books.crew import Crew
-from bot.books.decide import decide_batch, solver_signature
-from bot.books.positions import column_on, folded, key_of
-from bot.books.recipe import MIN_DISCS, MatchRecipe
-from bot.books.storage import Checkpoint
 from bot.errors import UnsupportedError
+from bot.tools.books.checkpoint import Checkpoint
+from bot.tools.books.decide import decide_batch, solver_signature
+from bot.tools.books.mirrors import column_on, folded, key_of
+from bot.tools.books.pool import WorkerPool
+from bot.tools.books.recipe import MIN_DISCS, MatchRecipe
 from openings import MatchBook
 from openings.container import pack
 from openings.match_book import is_mirrored, line_key
@@ -24,12 +24,13 @@ NOTED_EXITS = 32
 
 
 def build_match_book(
-    recipe: MatchRecipe, crew: Crew, checkpoint: Checkpoint | None = None
+    recipe: MatchRecipe, pool: WorkerPool, checkpoint: Checkpoint | None = None
 ) -> bytes:
     """Return the bytes of the book. Each position is searched once, however many lines reach it."""
     width, height = recipe.width, recipe.height
     max_discs = width * height if recipe.max_plies is None else recipe.max_plies
-    job = partial(decide_batch, recipe, solver_signature(width, height))
+    solver = solver_signature(width, height)
+    job = partial(decide_batch, recipe, solver)
     records: dict[int, bytes] = {}
     exits: dict[Board, tuple[int, Line]] = {}
     deepest = 0
@@ -47,7 +48,7 @@ def build_match_book(
         images = [folded(board) for _, board in wave]
         boards = sorted(set(images), key=key_of)
         label = f"move {boards[0].discs // 2 + 1}"
-        decisions = crew.map(job, boards, label, checkpoint=checkpoint)
+        decisions = pool.map(job, boards, label, checkpoint=checkpoint)
         decided = dict(zip(boards, decisions, strict=True))
         following: list[tuple[Line, Board]] = []
         for (line, board), image in zip(wave, images, strict=True):
@@ -68,6 +69,7 @@ def build_match_book(
         "min_discs": str(min(MIN_DISCS, max_discs)),
         "max_discs": str(deepest),
         "node_budget": str(recipe.node_budget),
+        "solver": checkpoint.build.get("solver", solver) if checkpoint else solver,
         "dearest_exits": " ".join(move_string(line, width) for _, line in dearest),
     }
     return pack(MatchBook.KIND, width, height, notes, records)

@@ -4,21 +4,28 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import openings
 from bot.errors import UnsupportedError
-from bot.geometry import KERNEL_BITS
 
 # A line may leave the match book where a move is proven under this limit.
 NODE_BUDGET = 400_000
 # What an entry may spend on the fastest win or the longest resistance, and on a trap.
 REFINE_NODES = 200_000
 TRAP_NODES = 3_000_000
-ENTRY_BUDGETS = f"refine {REFINE_NODES}, traps {TRAP_NODES}"
 # Positions of up to this many discs stay in the match book, however cheap they are.
 MIN_DISCS = 9
 # Clearing the match's 64 MB would cost more than most searches. This holds a budget's nodes.
 COLD_TABLE_MB = 8
 
-VALUE_DISCS = 8
+VALUE_DISCS = 12
+# On any board but 7x6; a wider one has far more positions, and dearer ones.
+OTHER_VALUE_DISCS = 8
+
+# The most cells of a board whose first moves can be proven: in seconds; one by one from an
+# empty table, as a match book's are without a value table; and at all.
+QUICK_CELLS = 42
+COLD_CELLS = 48
+PROVABLE_CELLS = 56
 
 
 class MatchRecipe(NamedTuple):
@@ -52,10 +59,17 @@ class ValueRecipe(NamedTuple):
         return f"fourcast book build --values --size {size} --max-plies {self.max_plies}"
 
 
-def check_book_size(width: int, height: int) -> None:
-    """Refuse a board that the native kernel cannot search."""
-    if width * (height + 1) > KERNEL_BITS:
+def check_provable(recipe: MatchRecipe | ValueRecipe) -> None:
+    """Refuse a build whose first proof would never end."""
+    width, height = recipe.width, recipe.height
+    if width * height > PROVABLE_CELLS:
         raise UnsupportedError(
-            f"no book can be built for {width}x{height}: "
-            f"width x (height + 1) must be at most {KERNEL_BITS}"
+            f"no book can be built for {width}x{height} by proof: the first moves on a board of "
+            f"more than {PROVABLE_CELLS} cells are out of the solver's reach"
+        )
+    needs_values = isinstance(recipe, MatchRecipe) and width * height > COLD_CELLS
+    if needs_values and openings.default_values(width, height) is None:
+        raise UnsupportedError(
+            f"{width}x{height} is too large to prove a move at a time; first build a value table "
+            f"with --values --output {openings.shipped_path(width, height, 'values')}"
         )

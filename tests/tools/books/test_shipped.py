@@ -11,14 +11,18 @@ import pytest
 
 import openings
 from bot.board import Board
-from bot.books.crew import Crew
-from bot.books.decide import exit_cost
-from bot.books.match_build import replies
-from bot.books.match_verify import check_claims, verify_match_book
-from bot.books.recipe import MIN_DISCS, NODE_BUDGET, MatchRecipe, ValueRecipe
-from bot.books.shared_table import DEFAULT_TABLE_MB, SharedTable
-from bot.books.value_verify import verify_values
-from bot.jobs import available_cores
+from bot.engine import Engine
+from bot.tools.books.decide import exit_cost
+from bot.tools.books.levels import levels
+from bot.tools.books.match_build import replies
+from bot.tools.books.match_verify import check_claims, verify_match_book
+from bot.tools.books.pool import WorkerPool
+from bot.tools.books.recipe import MIN_DISCS, NODE_BUDGET, MatchRecipe, ValueRecipe
+from bot.tools.books.shared_table import DEFAULT_TABLE_MB, SharedTable
+from bot.tools.books.value_blocks import cut_to_fit, shallower
+from bot.tools.books.value_verify import verify_values
+from bot.tools.jobs import available_cores
+from bot.tools.positions import quiet_moves
 from tests.reference import DATA
 
 TROMP = DATA / "tromp-8ply.csv.gz"
@@ -36,8 +40,9 @@ def shipped():
 
 
 def test_the_table_is_whole_small_and_made_by_the_standard_command(table):
-    assert (table.max_discs, table.command) == (8, ValueRecipe().command)
-    assert os.path.getsize(table.name) <= 1_000_000
+    assert table.command == ValueRecipe(max_plies=table.max_discs).command
+    assert table.max_discs == 12
+    assert len(cut_to_fit(table, 8_000_000)) == os.path.getsize(table.name)
 
 
 def test_the_first_moves_have_their_published_scores(table):
@@ -61,15 +66,38 @@ def test_the_table_agrees_with_every_row_of_tromps_database(table):
     assert agreed == {"win": 44_473, "loss": 16_635, "draw": 6_449}
 
 
-def test_every_score_is_the_best_of_its_childrens(table):
-    findings, faults = verify_values(table, Crew(), samples=2, table_mb=64)
+def test_every_early_score_is_the_best_of_its_childrens(table):
+    early = openings.ValueTable(shallower(table, 8), "early")
+    findings, faults = verify_values(early, WorkerPool(), samples=2, table_mb=64)
     assert faults == []
     assert findings[-1] == "searched again: 2 of the 91,295 deepest"
 
 
 @pytest.mark.exhaustive
-def test_a_large_sample_of_the_deepest_scores_is_found_again(table):
-    assert verify_values(table, Crew(available_cores()), 500, DEFAULT_TABLE_MB).faults == []
+def test_the_whole_table_verifies_on_a_large_sample(table):
+    assert verify_values(table, WorkerPool(available_cores()), 500, DEFAULT_TABLE_MB).faults == []
+
+
+@pytest.mark.exhaustive
+def test_a_hundred_thousand_entries_are_those_of_bitbullys_book(table):
+    bitbully = pytest.importorskip("bitbully")
+    peer, chance = bitbully.BitBully("12-ply-dist"), random.Random(12)
+    by_discs = levels(7, 6, table.max_discs)
+    drawn = Counter(chance.choices(by_discs, list(map(len, by_discs)), k=100_000))
+    for level, count in drawn.items():
+        for position in level[chance.choices(range(len(level)), k=count)]:
+            board = Board.from_bitboards(*position)
+            board = chance.choice((board, board.mirror()))
+            columns = [list(column) for column in zip(*reversed(board.grid()), strict=True)]
+            expected = peer.mtdf(bitbully.Board(columns))
+            assert table.score(board.mover, board.occupied) == expected, board
+
+
+def test_the_deepest_scores_in_random_games_are_the_solvers(table):
+    engine, chance = Engine(book=False), random.Random(5)
+    for _ in range(5):
+        board = Board(quiet_moves(chance, table.max_discs))
+        assert table.score(board.mover, board.occupied) == engine.solve(board).score
 
 
 def test_the_book_is_small_and_made_by_the_standard_command(shipped):
@@ -106,4 +134,6 @@ def test_random_lines_end_in_a_proven_entry_and_a_solved_exit(shipped):
 
 @pytest.mark.exhaustive
 def test_the_whole_book_verifies(shipped):
-    assert verify_match_book(shipped, Crew(available_cores()), 0, DEFAULT_TABLE_MB).faults == []
+    report = verify_match_book(shipped, WorkerPool(available_cores()), 0, DEFAULT_TABLE_MB)
+    assert report.faults == []
+    assert not any("another solver" in text for text in report.findings), REBUILD

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -5,12 +6,13 @@ import pytest
 
 import openings
 from bot.board import Board, move_string
-from bot.books.match_verify import walk
-from bot.books.recipe import MatchRecipe, ValueRecipe
 from bot.cli import main
-from bot.cli.book import _default_output
+from bot.cli.book_build import _default_output
+from bot.tools.books.levels import levels
+from bot.tools.books.match_verify import walk
+from bot.tools.books.recipe import MatchRecipe, ValueRecipe
 from openings.match_book import line_key
-from tests.books.tamper import altered
+from tests.tools.books.tamper import altered
 
 
 @pytest.fixture
@@ -27,6 +29,7 @@ def test_the_recorded_command_makes_the_same_book(run):
     status, out, err = run("build --size 4x4 --max-plies 3 --traps off --workers 1")
     assert status == 0
     assert "100%" in err
+    assert out.endswith("to upload it: fourcast bundle --target riddles --book 4x4.book\n")
     command = re.search("made by: fourcast book (.*)", out)[1]
     assert run(f"{command} --output again --workers 1 --checkpoint kept")[0] == 0
     assert Path("again").read_bytes() == Path("4x4.book").read_bytes()
@@ -35,6 +38,28 @@ def test_the_recorded_command_makes_the_same_book(run):
     assert status == 0
     assert "second seat: 20 sequences answered" in out
     assert out.endswith("\nverified\n")
+
+
+def test_a_board_too_large_to_prove_gets_a_book_of_estimates(run):
+    build = "build --size 9x7 --node-budget 500 --checkpoint kept --workers 1 --positions"
+    status, out, _ = run(f"{build} 3")
+    assert status == 0
+    assert out.endswith("bundle --target codingame -o bot.c --book 9x7.estimates\n")
+    assert "3 jobs are done" in run(f"{build} 12")[2]
+    assert run("verify --book 9x7.estimates")[1].endswith("not proven\nverified\n")
+    assert "  column 9: estimate" in run("show --size 9x7")[1]
+    assert "not in the book" in run("show 11111199 --book 9x7.estimates")[1]
+
+
+def test_the_releases_checkpoint_is_finished_by_the_command_in_its_refusal(run):
+    saved = Path(__file__).parents[2] / "promises/0.1.0/values-checkpoint.txt"
+    Path("out.checkpoint").write_bytes(saved.read_bytes())
+    status, _, err = run("build --values --size 4x4 --output out")
+    assert status == 1
+    assert run(re.search("`fourcast book (.*)`", err)[1] + " --workers 1")[0] == 0
+    assert "337 entries" in run("show --book out")[1]
+    _, *jobs = Path("out.checkpoint").read_text().splitlines()
+    assert sum(len(json.loads(job[9:])[1]) for job in jobs) == len(levels(4, 4, 5)[-1])  # once each
 
 
 def test_only_the_standard_options_replace_a_shipped_file():
@@ -100,7 +125,12 @@ def test_show_gives_every_column_from_a_value_table(run, values):
         ("show --book small.book --values", "small.book: is a match book"),
         ("verify --book small.book --size 7x6", "small.book: made for a 5x4 board, not 7x6"),
         ("verify --size 5x5", "no match book is shipped for 5x5"),
-        ("build --size 20x20", "no book can be built for 20x20"),
+        ("build --size 15x15", "15x15 is too large to prove"),
+        ("build --size 16x4", "room for 15 columns"),
+        ("build --size 9x7 --traps off", "--traps needs proofs"),
+        ("build --size 4x4 --positions 5", "is for a book of estimates"),
+        ("build --size 9x7 --values --max-plies 0", "out of the solver's reach"),
+        ("build --size 8x7 --max-plies 0", "first build a value table"),
         ("build --values --max-plies 30", "lower --max-plies"),
         ("build --size 4x4 --values --node-budget 5", "are for the match book"),
         ("build --size 4x4 --table-mb 5", "needs --values"),

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.books.crew import Crew
-from bot.books.match_build import build_match_book
-from bot.books.recipe import MatchRecipe, ValueRecipe
-from bot.books.value_build import build_values
+from bot.tools.books.match_build import build_match_book
+from bot.tools.books.pool import WorkerPool
+from bot.tools.books.recipe import MatchRecipe, ValueRecipe
+from bot.tools.books.value_build import build_values
 from openings import MatchBook, ValueTable
 
 # An odd width has a centre column, and so low a budget takes some lines past the least depth.
@@ -16,17 +16,17 @@ SMALL_VALUES = ValueRecipe(5, 4, max_plies=5)
 
 @pytest.fixture(scope="session")
 def book_bytes():
-    return build_match_book(SMALL_BOOK, Crew())
+    return build_match_book(SMALL_BOOK, WorkerPool())
 
 
 @pytest.fixture(scope="session")
 def short_bytes():
-    return build_match_book(SHORT_BOOK, Crew())
+    return build_match_book(SHORT_BOOK, WorkerPool())
 
 
 @pytest.fixture(scope="session")
 def value_bytes():
-    return build_values(SMALL_VALUES, Crew(), table_mb=16)
+    return build_values(SMALL_VALUES, WorkerPool(), table_mb=16)
 
 
 @pytest.fixture(scope="session")

@@ -10,18 +10,18 @@ import random
 from functools import partial
 
 from bot.board import Board
-from bot.books.crew import Crew
-from bot.books.decide import cold_engine
-from bot.books.positions import key_of
 from bot.limits import Limit
+from bot.tools.books.decide import cold_engine
+from bot.tools.books.mirrors import key_of
+from bot.tools.books.pool import WorkerPool
 
 # How many budgets a sampled position may take before its game is given up.
 PATIENCE = 16
 
 
-def sample_later_moves(exits: list[Board], budget: int, crew: Crew) -> list[str]:
+def sample_later_moves(exits: list[Board], budget: int, pool: WorkerPool) -> list[str]:
     """Play one game on from each exit, and describe what our later moves cost."""
-    games = crew.map(partial(_play_games, budget), exits, "later moves", unit="games")
+    games = pool.map(partial(_play_games, budget), exits, "later moves", unit="games")
     costs = [nodes for game in games for nodes in game]
     proven = [nodes for nodes in costs if nodes is not None]
     over = len(costs) - sum(nodes <= budget for nodes in proven)
@@ -42,17 +42,17 @@ def _play_game(board: Board, budget: int) -> list[int | None]:
     """Return the nodes for each of our moves, on a cold table, against random safe moves."""
     chance = random.Random(key_of(board))
 
-    def wander(board: Board) -> Board:
+    def play_at_random(board: Board) -> Board:
         return board.play(chance.choice(board.safe_moves or board.legal_moves))
 
     costs: list[int | None] = []
     while not board.is_over:
-        result = cold_engine().choose(board, Limit(nodes=PATIENCE * budget), weak=True)
+        result = cold_engine(book=True).choose(board, Limit(nodes=PATIENCE * budget), weak=True)
         if result.kind == "estimate" or result.column is None:
             return [*costs, None]
         costs.append(result.nodes)
         # Every move keeps a lost result, and a trap may be any of them.
-        board = wander(board) if result.outcome == -1 else board.play(result.column)
+        board = play_at_random(board) if result.outcome == -1 else board.play(result.column)
         if not board.is_over:
-            board = wander(board)
+            board = play_at_random(board)
     return costs

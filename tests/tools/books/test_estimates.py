@@ -1,0 +1,82 @@
+"""The book of estimates: its builder, and its two readers."""
+
+import pytest
+
+from bot.board import Board
+from bot.errors import UnsupportedError
+from bot.tools.books import estimate_build
+from bot.tools.books.checkpoint import Checkpoint
+from bot.tools.books.estimate_build import EstimateRecipe, build_estimates
+from bot.tools.books.pool import WorkerPool
+from engine_ext.player import new_player
+from openings import BookFileError, EstimateBook, default_estimates
+from openings.container import pack
+
+SMALL = EstimateRecipe(node_budget=400, positions=60)
+
+
+def build(path, recipe=SMALL, workers=1):
+    return build_estimates(recipe, WorkerPool(workers), Checkpoint(path, {}))
+
+
+def booked(book, board, seen):
+    """Every position from `board` on in which the book has our move."""
+    advice = book.lookup(board.mover, board.occupied)
+    if advice and board not in seen:
+        seen[board] = advice
+        ours = board.play(advice[0])
+        for column in ours.legal_moves:
+            booked(book, ours.play(column), seen)
+
+
+def test_both_readers_give_the_same_advice_for_every_entry():
+    book, player, seen = default_estimates(9, 7), new_player(9, 7), {}
+    player.set_book(book.lines)
+    for first in range(9):
+        booked(book, Board([first], 9, 7), seen)
+        for second in range(9):
+            booked(book, Board([first, second], 9, 7), seen)
+    assert len({frozenset((board, board.mirror())) for board in seen}) == book.records - 5
+    for board, advice in seen.items():
+        if board.safe_moves and not board.winning_moves:
+            player.set_limits(None, 0)
+            assert player.choose(board.mover, board.occupied)[:2] == advice
+
+
+def test_the_book_decides_the_first_disc_and_the_steal():
+    book, player = default_estimates(9, 7), new_player(9, 7)
+    player.set_book(book.lines)
+    player.set_limits(None, 0)
+    values = book.first_discs
+    assert values[player.choose(0, 0)[0]] == book.lookup(0, 0)[1] == max(values.values())
+    assert abs(values[player.choose(0, 0, True)[0]]) == min(map(abs, values.values()))
+    for column in range(9):
+        board = Board([column], 9, 7)
+        assert (player.choose(board.mover, board.occupied, True)[0] == -2) == (values[column] > 0)
+
+
+def test_workers_and_resuming_change_nothing(tmp_path, monkeypatch):
+    whole = build(tmp_path / "whole")
+    build(tmp_path / "resumed", SMALL._replace(positions=20))
+    assert build(tmp_path / "resumed", workers=2) == whole
+    monkeypatch.setattr(estimate_build, "_examine", lambda *_: pytest.fail("searched again"))
+    assert build(tmp_path / "whole") == whole
+
+
+@pytest.mark.parametrize("plies", [0, 2])
+def test_max_plies_ends_the_build(plies, tmp_path):
+    book = EstimateBook(build(tmp_path / "steps", SMALL._replace(max_plies=plies)), "book")
+    assert book.max_discs == plies
+    assert sorted(book.first_discs) == list(range(9))
+
+
+def test_a_board_without_a_network_is_refused_at_once(tmp_path):
+    with pytest.raises(UnsupportedError, match="10x7 is too large to prove"):
+        build(tmp_path / "steps", EstimateRecipe(10, 7))
+
+
+@pytest.mark.parametrize("records", [[(1, 0, 0)], [(0, 9, 0)], [(n, 0, 0) for n in range(4)]])
+def test_impossible_lines_are_damage(records):
+    data = pack(b"E", 9, 7, {"max_discs": "9"}, dict(enumerate(map(bytes, records))))
+    with pytest.raises(BookFileError, match="damaged"):
+        EstimateBook(data, "book")
