@@ -1,0 +1,95 @@
+"""One game's moves, in digits or in letters, with any move numbers and STEAL."""
+
+from __future__ import annotations
+
+import re
+
+from bot.errors import IllegalError, MalformedError
+from bot.notation.written import Context, Written
+
+_WORD = re.compile(r"""[^\s,;|\[\]()"']+""")
+_SQUARE = re.compile(r"([a-z])([0-9]{0,2})")
+STEAL = re.compile(r"steal", re.IGNORECASE)
+_MOVE_NUMBER = re.compile(r"(?<!\S)([0-9]{1,9})(?:\.(?=[a-z])|[.):](?:\s+|$))", re.IGNORECASE)
+_RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|\*)$")
+
+
+class StrayWordError(MalformedError):
+    """Something that is no move stands among the moves, if they are moves at all."""
+
+
+def split_moves(text: str, width: int) -> list[str] | None:
+    """The moves as they are spelled, or None if `text` holds anything else."""
+    words = _WORD.findall(STEAL.sub(" ", text).lower())
+    joined = "".join(words)
+    if not joined.strip("0123456789"):
+        return list(joined) if width <= 9 else words
+    # A letter just past the edge is a move on the wrong board; further on, this is a word.
+    last = chr(ord("a") + min(max(width, 9), 26) - 1)
+    if all(re.fullmatch(f"([a-{last}][0-9]{{0,2}})+", word) for word in words):
+        return ["".join(square) for square in _SQUARE.findall(joined)]
+    return None
+
+
+def read_game(text: str, context: Context) -> Written:
+    """The moves in a text that holds nothing else."""
+    width = context.width
+    spelled = split_moves(text, width)
+    if spelled is None:
+        raise _stray_word(text, width)
+    heights = [0] * width
+    columns = []
+    for number, move in enumerate(spelled, 1):
+        column = _column(move, number, context)
+        heights[column] += 1
+        if move[0].isalpha() and move[1:] and int(move[1:]) != heights[column]:
+            square = f"{move[0]}{heights[column]}"
+            raise IllegalError(f"move {number}: this disc lands on {square}, not {move}")
+        columns.append(column)
+    first, *after_steals = STEAL.split(text)
+    if after_steals and (len(after_steals) > 1 or len(split_moves(first, width) or ()) != 1):
+        raise IllegalError("STEAL can only be the reply to the first move")
+    return Written(width, context.height, tuple(columns), stolen=bool(after_steals))
+
+
+def is_column(move: str, context: Context) -> bool:
+    try:
+        _column(move, 1, context)
+    except IllegalError:
+        return False
+    return True
+
+
+def _column(move: str, number: int, context: Context) -> int:
+    width = context.width
+    if move[0].isalpha():
+        column, ends = ord(move[0]) - ord("a"), f"a to {chr(ord('a') + width - 1)}"
+    else:
+        first = 0 if context.zero_based else 1
+        column, ends = int(move[:9]) - first, f"{first} to {first + width - 1}"
+    if 0 <= column < width and len(move) <= 9:
+        return column
+    hint = ""
+    if column < 0:
+        hint = " (move strings count from 1; --zero-based reads them from 0)"
+    elif len(move) > 2 and move.isdigit():
+        hint = " (on more than 9 columns, put commas between the moves)"
+    raise IllegalError(f"move {number}: there is no column {move[:20]}, only {ends}{hint}")
+
+
+def _stray_word(text: str, width: int) -> StrayWordError:
+    words = _WORD.findall(STEAL.sub(" ", text))
+    number, stray = next(
+        (number, word)
+        for number, word in enumerate("".join(words) if width <= 9 else words, 1)
+        if word.strip("0123456789")
+    )
+    return StrayWordError(f"move {number}: {stray[:20]!a} is not a column number")
+
+
+def numbered_rounds(text: str) -> tuple[list[int], list[str]]:
+    """The move numbers of "1. d1 d2 2. e1", and what follows each. Empty without them."""
+    if not _MOVE_NUMBER.match(text):
+        return [], []
+    _, *parts = _MOVE_NUMBER.split(_RESULT.sub("", text))
+    return [int(number) for number in parts[::2]], parts[1::2]

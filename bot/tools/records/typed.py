@@ -1,0 +1,73 @@
+"""Games as people type them: one an entry, or one game with a move on each line."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+
+from bot.board import Board
+from bot.errors import FourcastError, MalformedError, located
+from bot.geometry import USUAL_SIZE, check_size
+from bot.notation import parse, parse_entry
+from bot.notation.entries import Entry, positions_in
+from bot.notation.forms import stated_size
+from bot.notation.moves import split_moves
+from bot.notation.written import Context
+from bot.textfile import MAX_LINE_LENGTH
+from bot.tools.notation import position_of
+from bot.tools.records.record import Record, Size, Stored
+
+
+def is_position(text: str) -> bool:
+    """Whether a text is a position on some board, or one with a slip, by the look of it."""
+    with suppress(FourcastError):
+        return bool(parse(text))
+    return text.count("/") > 2 and not text.strip("/.XOxo012")
+
+
+def games(text: str, size: Size, zero_based: bool) -> list[Stored]:
+    context = Context(*(size or stated_size(text[:MAX_LINE_LENGTH]) or USUAL_SIZE), zero_based)
+    check_size(context.width, context.height)
+    _check_start(text[: MAX_LINE_LENGTH + 1], context)
+    entries = positions_in(text, context)
+    if not entries:
+        raise MalformedError("the record holds no moves")
+    if len(entries) > 1 and all(_is_one_move(entry) for entry in entries):
+        entries = [entries[0]._replace(text=" ".join(entry.text for entry in entries))]
+    return [
+        Stored(number, partial(_read, entry, len(entries) > 1))
+        for number, entry in enumerate(entries, 1)
+    ]
+
+
+def _check_start(start: str, context: Context) -> None:
+    """Refuse at once a file that is something else. One bad game does not hide the rest."""
+    entries = positions_in(start, context)
+    for entry in entries:
+        with suppress(FourcastError):
+            parse_entry(entry)
+            return
+    if entries:
+        _read(entries[0], len(entries) > 1)
+
+
+def _is_one_move(entry: Entry) -> bool:
+    moves = split_moves(entry.text, entry.context.width)
+    return moves is not None and len(moves) <= 1
+
+
+def _read(entry: Entry, is_one_of_many: bool) -> Record:
+    place = f"line {entry.line}" if is_one_of_many else ""
+    # A stray column refuses the whole game: if it counts from 0, every move would be misread.
+    with located(place):
+        written = parse_entry(entry)
+        if written.rows is not None:
+            return Record("grid", position_of(written).board, assumed=written.assumed)
+    record = Record("move string", Board((), written.width, written.height))
+    record.stolen, record.assumed = written.stolen, written.assumed
+    for number, column in enumerate(written.moves, 1):
+        with record.reading(f"{place}, move {number}".lstrip(", ")):
+            record.play(column)
+        if record.problem:
+            break
+    return record
