@@ -1,1 +1,0 @@
-"""Refereed games between agents and outside bots: events, ratings and audits."""

@@ -1,0 +1,1 @@
+"""Refereed games between agents and outside bots: events and ratings."""

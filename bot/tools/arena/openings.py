@@ -1,0 +1,91 @@
+"""Starting positions for an event: seeded and varied, or from a file."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from itertools import chain, cycle
+from os import PathLike
+from typing import NamedTuple
+
+from bot.board import Board
+from bot.errors import MalformedError, UnsupportedError
+from bot.tools.arena.rules import Position
+from bot.tools.notation import read_unfinished
+from bot.tools.positions import wander
+
+Opening = tuple[int, ...]
+
+MAX_FILE_BYTES = 5_000_000
+_PATIENCE = 300  # draws in a row that give nothing new before a length counts as used up
+
+
+class Start(NamedTuple):
+    """The discs that the arena sets: before play, and once the chance to steal has passed."""
+
+    opening: Opening
+    dealt: Opening = ()
+
+
+def starts_with_steal(width: int, height: int, seed: int) -> Iterator[Start]:
+    """Starts that all offer the steal. Every other one leaves the first disc to its player."""
+    own_first, set_first = (
+        endless_openings(plies, width, height, 2 * seed + plies, lengthen=True) for plies in (0, 1)
+    )
+    for dealt, discs in zip(own_first, set_first, strict=True):
+        yield Start((), dealt)
+        yield Start(discs[:1], discs[1:])
+
+
+def endless_openings(
+    plies: int, width: int, height: int, seed: int, lengthen: bool = False
+) -> Iterator[Opening]:
+    """Openings in which neither side has a four ready to play, each made when it is needed.
+
+    They differ, mirror images included, until new ones run out. Then they repeat or, with
+    `lengthen`, get a disc more.
+    """
+    most_plies = width * height // 2
+    if plies > most_plies:
+        raise UnsupportedError(f"an opening of {plies} discs would fill over half of the board")
+    lengths = range(plies, (most_plies if lengthen else plies) + 1)
+    openings = _distinct_openings(lengths, width, height, random.Random(seed))
+    first = next(openings, None)
+    if first is None:
+        raise UnsupportedError(f"found no quiet opening of {plies} discs; ask for fewer")
+    return cycle(chain([first], openings))
+
+
+def read_openings(
+    path: str | PathLike[str], width: int, height: int, zero_based: bool = False
+) -> list[Opening]:
+    positions = read_unfinished(path, MAX_FILE_BYTES, (width, height), "optional", zero_based)
+    openings = [position.moves for position in positions]
+    if not openings:
+        raise MalformedError(f"{path} holds no openings: write one move string a line, like 4453")
+    return openings
+
+
+def _distinct_openings(
+    lengths: range, width: int, height: int, generator: random.Random
+) -> Iterator[Opening]:
+    empty = Board((), width, height)
+    for plies in lengths:
+        seen: set[Board] = set()
+        failures = 0
+        while failures < _PATIENCE:
+            failures += 1
+            moves, board = wander(generator, empty, plies, _columns_that_do_not_win)
+            if (
+                len(moves) == plies
+                and board not in seen
+                and Position(width, height, moves).is_quiet
+            ):
+                seen |= {board, board.mirror()}
+                failures = 0
+                yield moves
+
+
+def _columns_that_do_not_win(board: Board) -> list[int]:
+    winning = board.winning_moves
+    return [column for column in board.legal_moves if column not in winning]

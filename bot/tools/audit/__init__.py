@@ -1,0 +1,1 @@
+"""The oracle test of one player, on positions whose result is proven."""
