@@ -1,1 +1,0 @@
-"""Files that the bundler copies or runs as they stand: entry points, stand-ins, a mock referee."""

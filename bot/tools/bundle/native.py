@@ -1,0 +1,95 @@
+"""The extensions in an archive: this installation's, or ones compiled for x86-64 Linux."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
+
+from bot.tools.bundle.contents import PARTS, ROOT, Files
+from bot.tools.bundle.rules import BundleError, require
+from engine_ext.builds import DIRECTIVES, Build, builds
+
+NEWEST_GLIBC = 17  # 2.17, of 2012
+_ELF_X86_64 = re.compile(rb"\x7fELF.{14}\x3e\x00", re.DOTALL)
+
+
+def wanted_builds() -> dict[str, Build]:
+    """By file name: the builds for 7x6, and the general ones, which play any other board."""
+    return {
+        f"{build.module.replace('.', '/')}.abi3.so": build
+        for build in builds()
+        if build.size in (None, (7, 6)) and "/training/" not in build.source
+    }
+
+
+def installed_files() -> Files:
+    return {name: (ROOT / name).read_bytes() for name in wanted_builds() if (ROOT / name).is_file()}
+
+
+def is_portable(files: Files) -> bool:
+    """Whether these are all of the builds, and load on any x86-64 Linux with glibc."""
+    needs = {need for data in files.values() for need in re.findall(rb"GLIBC_([\w.]+)", data)}
+    old = [re.fullmatch(rb"2\.(\d+)[.\d]*", need) for need in needs]
+    return (
+        files.keys() == wanted_builds().keys()
+        and all(map(_ELF_X86_64.match, files.values()))
+        and bool(old)
+        and all(found and int(found[1]) <= NEWEST_GLIBC for found in old)
+    )
+
+
+def portable_files() -> Files:
+    files = installed_files()
+    if not is_portable(files):
+        files = cross_compile(wanted_builds())
+        require(is_portable(files), "the kernel needs only x86-64 and glibc 2.17", "it needs more")
+    return files
+
+
+def cross_compile(wanted: dict[str, Build]) -> Files:
+    include = Path(sysconfig.get_path("include"))
+    missing = {
+        "the cross-compiler: pip install 'fourcast[cross]'": not find_spec("ziglang"),
+        "Python's headers, such as python3-dev": not (include / "Python.h").is_file(),
+    }
+    if any(missing.values()):
+        raise BundleError(
+            "this installation's kernel would not load on Kaggle's x86-64 Linux. To make one that"
+            f" does, install {' and '.join(filter(missing.get, missing))}."
+            " Or add --fallback, for the far slower Python engine"
+        )
+    with (
+        tempfile.TemporaryDirectory(prefix="fourcast-") as folder,
+        ThreadPoolExecutor(os.cpu_count()) as pool,
+    ):
+
+        def run(*arguments: str) -> None:
+            command = [sys.executable, "-m", *arguments]
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            if done.returncode:
+                raise BundleError(f"{arguments[0]} failed on {arguments[-1]}: {done.stderr[-600:]}")
+
+        def translate(source: str) -> None:
+            directives = ",".join(f"{key}={value}" for key, value in DIRECTIVES.items())
+            run("cython", "-X", directives, "-o", f"{Path(source).stem}.c", str(ROOT / source))
+
+        def compile_one(build: Build) -> bytes:
+            target = ("-target", f"x86_64-linux-gnu.2.{NEWEST_GLIBC}", "-shared", "-fPIC", "-s")
+            files = ("-Ipython", "-o", f"{build.name}.so", f"{Path(build.source).stem}.c")
+            mends = ("-DNDEBUG", "-fwrapv", "-include", str(PARTS / "cpu_supports.h"))
+            run("ziglang", "cc", *target, *mends, *build.flags, *files)
+            return Path(folder, f"{build.name}.so").read_bytes()
+
+        # Python's headers are the same everywhere, but for the one that describes the machine.
+        shutil.copytree(include, Path(folder, "python"), ignore=lambda *_: ["pyconfig.h"])
+        shutil.copy(PARTS / "pyconfig.h", Path(folder, "python"))
+        list(pool.map(translate, {build.source for build in wanted.values()}))
+        return dict(zip(wanted, pool.map(compile_one, wanted.values()), strict=True))

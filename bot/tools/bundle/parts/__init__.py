@@ -1,0 +1,1 @@
+"""Files that the bundler copies: entry points and stand-ins."""

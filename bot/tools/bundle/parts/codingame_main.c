@@ -1,0 +1,98 @@
+/* Fourcast for CodinGame's Connect 4: 9 columns, 7 rows, and STEAL.
+ *
+ * `fourcast bundle` translated the player from Fourcast's Cython sources.
+ * The strings before main() are data: the network's weights and the opening book.
+ */
+#define USE_AVX2 1 /* 0 if the site's processors lack it */
+
+#define _DEFAULT_SOURCE
+#pragma GCC optimize("O3,inline,omit-frame-pointer") /* the site compiles with -O0 */
+#if defined(__x86_64__) && !defined(__clang__)
+#pragma GCC target("popcnt")
+#if USE_AVX2
+#pragma GCC target("avx2,bmi,bmi2")
+#include <immintrin.h>
+#endif
+#endif
+
+#include <limits.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+/* The player. */
+
+/* A character holds 15 bits. */
+static void *unpack(const uint16_t *text, size_t size) {
+    uint8_t *bytes = malloc(size + 1);
+    uint32_t bits = 0;
+    for (size_t done = 0, held = 0; done < size; bytes[done++] = bits >> (held -= 8))
+        if (held < 8) {
+            bits = bits << 15 | (*text - (*text < 0xac00 ? 0x3400 : 0x4000));
+            text++, held += 15;
+        }
+    return bytes;
+}
+
+static Player *new_player(void) {
+    size_t huge_page = 2 << 20, table_bytes = (size_t)TABLE_MB << 20;
+    size_t size = (table_bytes + CACHE_BYTES + sizeof(Player) + huge_page - 1) & -huge_page;
+    char *memory = aligned_alloc(huge_page, size);
+#ifdef MADV_HUGEPAGE
+    madvise(memory, size, MADV_HUGEPAGE);
+#endif
+    memset(memory, 0, size); /* now, so that no later turn waits for a page */
+    Player *player = (Player *)(memory + table_bytes + CACHE_BYTES);
+    player->solver.table = (Table){(uint64_t *)memory, table_bytes / (8 * BUCKET_WORDS)};
+    player->solver.cache = (uint64_t *)(memory + table_bytes);
+    player->book = unpack(BOOK, BOOK_BYTES);
+    player->book_size = BOOK_BYTES;
+    load_network(&player->network, &player->solver.shape, unpack(NETWORK, NETWORK_BYTES));
+    return player;
+}
+
+static int read_number(void) {
+    int number;
+    if (scanf("%d", &number) != 1) exit(0);
+    return number;
+}
+
+int main(void) {
+    double launch = now();
+    Player *player = new_player();
+    double set_up = now() - launch;
+    char own_disc = '0' + read_number(), cell;
+    read_number();
+    for (double seconds = FIRST_SECONDS - set_up;; seconds = LATER_SECONDS) {
+        int turn = read_number();
+        double start = now();
+        word_t mover = 0, occupied = 0;
+        for (int row = FC_HEIGHT - 1; row >= 0; row--)
+            for (int column = 0; column < FC_WIDTH && scanf(" %c", &cell) == 1; column++) {
+                word_t bit = (word_t)1 << (column * stride_of(&player->solver.shape) + row);
+                if (cell != '.') occupied |= bit;
+                if (cell == own_disc) mover |= bit;
+            }
+        bint steal_rule = turn == 0;
+        for (int actions = read_number(); actions > 0; actions--) steal_rule |= read_number() == STEAL;
+        read_number(); /* the opponent's last action */
+
+        uint64_t nodes_before = player->solver.budget.nodes;
+#ifdef NODES_A_MOVE /* for games that can be repeated */
+        Verdict verdict = choose_move(player, mover, occupied, steal_rule, INFINITY, NODES_A_MOVE);
+#else
+        Verdict verdict = choose_move(player, mover, occupied, steal_rule, start + seconds, UINT64_MAX);
+#endif
+        if (verdict.column == STEAL) puts("STEAL");
+        else printf("%d\n", verdict.column);
+        fflush(stdout);
+        fprintf(stderr, "fourcast: move %d: %d; estimate %+d, proven %d to %d; %d nodes; %.1f ms; kernel c-%s\n",
+                count_bits(occupied) + 1, verdict.column, verdict.value, verdict.lower, verdict.upper,
+                (int)(player->solver.budget.nodes - nodes_before), 1000 * (now() - start),
+                VECTOR ? "avx2" : "baseline");
+    }
+}

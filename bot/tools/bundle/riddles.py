@@ -1,0 +1,90 @@
+"""The upload for riddles.io: a zip that runs on Python 3.6 with nothing installed."""
+
+from __future__ import annotations
+
+import ast
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from bot.tools.arena.conditions import conditions_for
+from bot.tools.bundle import contents, native
+from bot.tools.bundle.archives import pack_zip, unpack_zip, write_files
+from bot.tools.bundle.books import choose_books, describe
+from bot.tools.bundle.rules import BundleError, require
+from bot.tools.bundle.target import Settings, Target, Upload
+from bot.tools.bundle.trial import ISOLATION, play_program
+
+MAX_BYTES = 5_000_000
+_HEADER_BYTES = 2000  # for the books' entries in the zip
+
+
+def build(settings: Settings) -> Upload:
+    settings.check_fits("riddles.io's Python 3.6", "riddles", has_kernel=False)
+    kernels = {} if settings.fallback else native.installed_files()
+    files = contents.match_files() | kernels
+    files["main.py"] = contents.entry_point("riddles_main.py", settings.agent).encode()
+    books = choose_books(settings, room=MAX_BYTES - len(pack_zip(files)) - _HEADER_BYTES)
+    files |= {name: book.data for name, book in books.items()}
+    engine = "the Python fallback on riddles.io's Python 3.6"
+    if kernels:
+        engine += "; the native kernel on any host where it loads"
+    return Upload(pack_zip(files), engine, describe(books), settings.agent)
+
+
+def check(upload: bytes, settings: Settings, folder: Path) -> str:
+    files = unpack_zip(upload)
+    marked = [name for name, data in files.items() if name.endswith(".py") and b"__main__" in data]
+    found = f"it is in {', '.join(marked) or 'none'}"
+    require(marked == ["main.py"], "exactly one .py file contains __main__", found)
+    _require_old_grammar(files)
+    write_files(files, folder)
+
+    conditions = conditions_for("riddles", "300ms+20ms")
+    old_python = find_python_36()
+    main = (*ISOLATION, folder / "main.py")
+    kernel = play_program([sys.executable, *main], conditions).kernel
+    play_program([old_python or sys.executable, *main], conditions, not old_python)
+
+    second = "one on Python 3.6"
+    if not old_python:
+        second = "one on the fallback; no Python 3.6 was found, so only its grammar was checked"
+    return f"a game on Python {platform.python_version()} (kernel {kernel}) and {second}"
+
+
+def _require_old_grammar(files: contents.Files) -> None:
+    try:
+        for name in (name for name in files if name.endswith(".py")):
+            ast.parse(files[name], name, feature_version=(3, 6))
+    except SyntaxError as error:
+        raise BundleError(f"broken rule: an upload runs on Python 3.6; {name}: {error}") from None
+
+
+def find_python_36() -> str | None:
+    """A working Python 3.6, from FOURCAST_PYTHON36, pyenv or PATH."""
+    pyenv = Path(os.environ.get("PYENV_ROOT") or os.path.expanduser("~/.pyenv"))
+    candidates = [
+        os.environ.get("FOURCAST_PYTHON36"),
+        *sorted(pyenv.glob("versions/3.6*/bin/python")),
+        shutil.which("python3.6"),
+    ]
+    probe = "import sys, zlib; sys.exit(sys.version_info[:2] != (3, 6))"
+    for python in filter(None, candidates):
+        with suppress(OSError, subprocess.SubprocessError):
+            command = [python, *ISOLATION, "-c", probe]
+            subprocess.run(command, capture_output=True, check=True, timeout=60)
+            return str(python)
+    return None
+
+
+TARGET = Target(
+    "fourcast-riddles.zip",
+    build,
+    check,
+    "submit the zip as a Python 3 bot; for a local referee, unzip it and run `python3 main.py`",
+    MAX_BYTES,
+)

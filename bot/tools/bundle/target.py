@@ -1,0 +1,98 @@
+"""What the user asks an upload to hold, and what a target makes of that."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import inf
+from pathlib import Path
+from typing import Literal, NamedTuple
+from unittest import mock
+
+from bot.agents import create_agent
+from bot.errors import ResourceError
+from bot.tools.arena.conditions import MEMORY_LIMITS_MB
+from bot.tools.bundle.rules import BundleError
+
+# What a process takes besides its table.
+_OTHER_MB = 70
+
+
+@dataclass(frozen=True)
+class Settings:
+    agent_name: str = "perfect"
+    options: dict[str, str] = field(default_factory=dict)
+    book: str | None = None  # in place of the shipped one of its size and kind
+    fallback: bool = False  # leave the native code out
+
+    @classmethod
+    def parse(cls, agent: str, book: str | None = None, fallback: bool = False) -> Settings:
+        """Raises FourcastError if the agent is not one, or has no use for the book."""
+        name, _, text = agent.partition(":")
+        items = text.split(",") if text.strip() else []
+        named = [item for item in items if item.partition("=")[0].strip().lower() == "book"]
+        rest = ",".join(item for item in items if item not in named).lower()
+        create_agent(f"{name}:{rest}")
+        books = [os.path.expanduser(item.partition("=")[2].strip()) for item in named]
+        books += [] if book is None else [book]
+        name = name.strip().lower()
+        if books[1:]:
+            raise BundleError("the book is named twice: give --book or book=, once")
+        if books and name != "perfect":
+            raise BundleError(f"{name} plays without a book, so {books[0]} would go unused")
+        options = dict(re.findall(r"(\w+)\s*=\s*([^,\s]+)", rest))
+        return cls(name, options, books[0] if books else None, fallback)
+
+    @property
+    def agent(self) -> str:
+        options = ",".join(f"{key}={value}" for key, value in self.options.items())
+        return f"{self.agent_name}:{options}".removesuffix(":")
+
+    @property
+    def needs_kernel(self) -> bool:
+        with mock.patch.dict(os.environ, FOURCAST_KERNEL="python"):
+            try:
+                create_agent(self.agent)
+            except ResourceError:
+                return True
+        return False
+
+    def check_fits(self, place: str, site: str, has_kernel: bool) -> None:
+        """Refuse an agent that could not play in `place`."""
+        if not has_kernel and self.needs_kernel:
+            raise BundleError(f"{place} cannot carry {self.agent}, which needs the native kernel")
+        if not has_kernel and (self.options.get("traps") == "on" or "trap_nodes" in self.options):
+            raise BundleError(f"{place} cannot carry traps, which need the native kernel")
+        most_mb = MEMORY_LIMITS_MB.get(site, inf) - _OTHER_MB
+        if int(self.options.get("table_mb", 0)) > most_mb:
+            raise BundleError(f"{place} has memory for table_mb={most_mb} at most")
+
+
+class Upload(NamedTuple):
+    """The file, and what it holds in words for the user."""
+
+    data: bytes
+    engine: str
+    book: str
+    agent: str
+
+
+class Target(NamedTuple):
+    """One kind of upload. `check` tries its bytes in an empty folder, and says what it did."""
+
+    file_name: str
+    build: Callable[[Settings], Upload]
+    check: Callable[[bytes, Settings, Path], str]
+    how_to_upload: str
+    max_size: int
+    unit: Literal["bytes", "characters"] = "bytes"
+
+    def size_of(self, data: bytes) -> int:
+        """CodinGame's characters are UTF-16 units."""
+        return len(data) if self.unit == "bytes" else len(data.decode().encode("utf-16-le")) // 2
+
+    @property
+    def suffix(self) -> str:
+        return "".join(Path(self.file_name).suffixes)
