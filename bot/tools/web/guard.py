@@ -1,10 +1,10 @@
-"""Keeps other sites out, and turns every refusal into JSON that names its cause."""
+"""Keeps other sites out, and gives every refusal its cause: as JSON, or to a person as a page."""
 
 from __future__ import annotations
 
 import re
 
-from flask import Flask, Response, abort, jsonify, request
+from flask import Flask, Response, abort, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException
 
 from bot.errors import BookError, FourcastError, ResourceError
@@ -39,8 +39,10 @@ def _add_headers(response: Response) -> Response:
     return response
 
 
-def _explain_refusal(error: HTTPException) -> tuple[Response, int, list[tuple[str, str]]]:
+def _explain_refusal(error: HTTPException) -> tuple[Response | str, int, list[tuple[str, str]]]:
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    if "text/html" in request.headers.get("Accept", ""):
+        return render_template("refusal.html", error=error), error.code or 500, headers
     return jsonify(error=error.description), error.code or 500, headers
 
 

@@ -15,5 +15,5 @@ LEVELS = {
     "medium": Level("alphabeta:depth=3,eval=cells", "Looks three moves ahead"),
     "hard": Level("mcts:playouts=3000", "Tries out thousands of games"),
     "expert": Level("alphabeta:depth=12", "Plans its threats far ahead"),
-    "perfect": Level("perfect", "Solves the game and sets traps"),
+    "perfect": Level("perfect", "Never errs on 7×6"),
 }

@@ -1,0 +1,39 @@
+"use strict";
+
+/** Ask for an opponent, and play on from the end of `game` as the side to move. */
+function offerToPlayOn({ size, start, moves }) {
+  const seat = positionOf({ size, start, moves }).turn;
+  byId("play-on-title").replaceChildren("Play on as ", token(seat), ` ${COLOURS[seat]} against`);
+  byId("play-on").onsubmit = (event) => {
+    const opponent = event.submitter.value;
+    if (!opponent) return;
+    event.preventDefault();
+    visit({ ...MENU, screen: "game", size, start, moves, seat, opponent });
+  };
+  byId("play-on").showModal();
+}
+
+/** Offer the moves of `game`, or its grid if it did not begin empty, and a link to `linked`. */
+function offerToCopy(game, linked) {
+  const texts = {
+    moves: game.start ? gridInWords(positionOf(game).grid) : gameInWords(game).moves,
+    link: location.origin + urlOf(linked),
+  };
+  byId("shared-moves").labels[0].textContent = game.start ? "Position" : "Moves";
+  for (const [name, text] of Object.entries(texts)) {
+    const [field, button] = [byId(`shared-${name}`), byId(`copy-${name}`)];
+    field.value = text;
+    button.textContent = "Copy";
+    button.disabled = !text;
+    button.onclick = () => {
+      field.select();
+      navigator.clipboard.writeText(text).then(() => "Copied", () => "Press Ctrl-C").then((word) => (button.textContent = word));
+    };
+  }
+  byId("sharing").showModal();
+}
+
+for (const dialog of document.querySelectorAll("dialog")) {
+  // The form fills the dialog, so this is a click beside it.
+  dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+}

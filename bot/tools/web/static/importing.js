@@ -1,0 +1,70 @@
+"use strict";
+
+// A record is pasted, dropped, typed or chosen. The screen changes only once it has been read.
+
+const importer = new LatestTask();
+
+/** `source` is text or a File. */
+function importRecord(source) {
+  const size = assumedSize(source);
+  clearNotices();
+  showHint("Reading the record…", Infinity);
+  importer.run(async (signal) => {
+    const blob = await snapshotOf(source);
+    const games = await listGames(blob, size, signal);
+    const record = await records.add(blob);
+    lastListing = { of: listingKey({ record, size }), games };
+    return { ...MENU, screen: games.length > 1 ? "games" : "review", record, size, game: games[0].number };
+  }, visit, (message) => {
+    clearNotices();
+    showError(message);
+  });
+}
+
+/** The board for a record that names none. The one on show says nothing of a grid or a file. */
+function assumedSize(source) {
+  if (state.screen === "menu") return chosenSize();
+  const isPlainMoves = /^[\d\s,]+$/.test(source);
+  return (isPlainMoves && SCREENS[state.screen].board?.size) || MENU.size;
+}
+
+/** A browser refuses to read a file that has changed since it was picked, as an arena's does. */
+async function snapshotOf(source) {
+  const blob = new Blob([source]);
+  const { recordBytes } = GIVEN.limits;
+  if (blob.size > recordBytes) throw new Error(`That record is larger than the limit of ${recordBytes / 1e6} MB.`);
+  try {
+    return new Blob([await blob.arrayBuffer()]);
+  } catch {
+    throw new Error("That file cannot be read: it is a folder, or was being written. Pick it again.");
+  }
+}
+
+/** Whether a paste or a drop is a text box's own. */
+function isTyping({ target }, transfer) {
+  return !transfer.files.length && target.matches?.("textarea, input:not([type=radio])");
+}
+
+function importTransfer(event, transfer) {
+  if (isTyping(event, transfer)) return;
+  event.preventDefault();
+  const source = transfer.files[0] ?? transfer.getData("text");
+  if (source) importRecord(source);
+}
+
+let isDraggingOurOwn = false;
+addEventListener("dragstart", () => (isDraggingOurOwn = true));
+addEventListener("dragend", () => (isDraggingOurOwn = false));
+addEventListener("dragover", (event) => isDraggingOurOwn || event.preventDefault());
+addEventListener("drop", (event) => isDraggingOurOwn || importTransfer(event, event.dataTransfer));
+addEventListener("paste", (event) => importTransfer(event, event.clipboardData));
+
+byId("import").addEventListener("submit", (event) => {
+  event.preventDefault();
+  importRecord(byId("record").value);
+});
+byId("choose-file").addEventListener("click", () => byId("file").click());
+byId("file").addEventListener("change", ({ target }) => {
+  if (target.files.length) importRecord(target.files[0]);
+  target.value = "";
+});
