@@ -8,14 +8,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 INSTALL_EDITABLE := FOURCAST_BUILD=cpu $(INSTALL) --no-build-isolation \
 	--config-settings editable_mode=compat --editable
 BUILD_REQUIREMENTS := $(shell sed -n 's/^requires = \[\(.*\)\]/\1/p' pyproject.toml | tr -d ,)
-CYTHON_SOURCES := $(wildcard engine_ext/*.pyx engine_ext/*.pxd)
+CYTHON_SOURCES := $(shell find engine_ext -name '*.pyx' -o -name '*.pxd')
+NATIVE_INPUTS := $(shell find engine_ext -name '*.h') engine_ext/builds.py
 
 # Each stamp records a finished step, so that a step reruns only when its inputs change.
 PROJECT := $(VENV)/project.stamp
 TOOLS := $(VENV)/tools.stamp
+TRAINERS := $(VENV)/trainers.stamp
 EXTENSIONS := build/extensions.stamp
 
-.PHONY: demo test exhaustive lint sanitize build dev clean
+.PHONY: demo test exhaustive lint sanitize build dev training clean
 .NOTPARALLEL:
 
 demo: build
@@ -27,7 +29,8 @@ test: dev
 exhaustive: dev
 	$(BIN)/python -m pytest -m exhaustive $(PYTEST_ARGS)
 
-lint: $(TOOLS)
+# mypy needs PyTorch to check the trainers.
+lint: $(TOOLS) $(TRAINERS)
 	$(BIN)/ruff check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(CYTHON_SOURCES)
 	$(BIN)/mypy
@@ -40,8 +43,11 @@ build: $(PROJECT) $(EXTENSIONS)
 
 dev: build $(TOOLS)
 
+training: dev $(TRAINERS)
+	FOURCAST_BUILD=tutor $(BIN)/python setup.py --quiet build_ext --inplace
+
 clean:
-	rm -rf build dist *.egg-info engine_ext/*.so
+	rm -rf build dist *.egg-info engine_ext/*.so engine_ext/*/*.so
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \
@@ -57,6 +63,10 @@ $(TOOLS): $(PROJECT)
 	$(INSTALL_EDITABLE) '.[all,dev]'
 	@touch $@
 
-$(EXTENSIONS): setup.py $(CYTHON_SOURCES) $(wildcard engine_ext/*.h engine_ext/*.bin) | $(PROJECT)
+$(TRAINERS): $(PROJECT)
+	$(INSTALL_EDITABLE) '.[train]'
+	@touch $@
+
+$(EXTENSIONS): setup.py $(CYTHON_SOURCES) $(NATIVE_INPUTS) | $(PROJECT)
 	FOURCAST_BUILD= $(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@

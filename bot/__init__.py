@@ -1,5 +1,6 @@
 """Fourcast: a Connect Four competition bot and exact solver. These names are its public API."""
 
+from bot.agents import create_agent
 from bot.board import Board
 from bot.engine import Engine
 from bot.errors import (
@@ -26,4 +27,5 @@ __all__ = [
     "ResourceError",
     "Result",
     "UnsupportedError",
+    "create_agent",
 ]

@@ -6,8 +6,8 @@ import os
 import sys
 
 from bot.agents import create_agent
-from bot.match import play_match
-from bot.report import Reporter
+from bot.match.loop import play_match
+from bot.match.report import Reporter
 
 
 def main() -> int:
@@ -20,7 +20,7 @@ def main() -> int:
 
         return cli.main(sys.argv[1:])
 
-    return play_match(create_agent("perfect", warn=Reporter(sys.stderr).warn))
+    return play_match(create_agent("perfect", warn=Reporter().warn))
 
 
 if __name__ == "__main__":

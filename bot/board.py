@@ -2,32 +2,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from itertools import islice
 from operator import index
 from typing import TYPE_CHECKING
 
 from bot.errors import IllegalError, MalformedError
-from bot.geometry import Geometry, geometry_of
+from bot.geometry import Geometry, count_bits, geometry_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from typing import Any
 
-
-def parse_moves(text: str, width: int = 7) -> list[int]:
-    """Read a move string, which counts from 1, as columns from 0.
-
-    Spaces or commas may part the moves, and must on a board of more than 9 columns.
-    """
-    if not isinstance(text, str):
-        raise MalformedError(f"a move string is text, such as '4453', not {text!r:.20}")
-    words = text.replace("\ufeff", "").replace(",", " ").split()
-    columns = []
-    for number, word in enumerate("".join(words) if width <= 9 else words, 1):
-        if word.strip("0123456789") or len(word) > 9:
-            raise MalformedError(f"move {number}: {word[:20]!r} is not a column number")
-        if not 1 <= int(word) <= width:
-            raise IllegalError(f"move {number}: there is no column {word}, only 1 to {width}")
-        columns.append(int(word) - 1)
-    return columns
+    from bot.notation import Written
 
 
 def move_string(columns: Iterable[int], width: int = 7) -> str:
@@ -35,8 +22,40 @@ def move_string(columns: Iterable[int], width: int = 7) -> str:
     return ("" if width <= 9 else ",").join(str(column + 1) for column in columns)
 
 
-def _count(cells: int) -> int:
-    return bin(cells).count("1")
+def _replay(geometry: Geometry, columns: Iterable[int], first_column: int) -> tuple[int, int]:
+    """The bitboards after some moves. An error counts columns from `first_column`."""
+    moves = list(islice(columns, geometry.width * geometry.height + 1))
+    bottom, masks = geometry.bottom, geometry.columns
+    mover = occupied = cell = 0
+    with suppress(IndexError, TypeError):
+        for column in map(index, moves):
+            cell = (occupied + bottom) & masks[column]
+            if not cell or column < 0:
+                break
+            mover ^= occupied
+            occupied |= cell
+        else:
+            # A four stays, so one look before the last move does for the whole game.
+            if not geometry.fours(mover | (mover ^ occupied ^ cell) << geometry.apart):
+                return mover, occupied
+    board = Board._unchecked(geometry, 0, 0)
+    for number, column in enumerate(moves, 1):  # slowly, to name the move
+        try:
+            board = board._drop(column, first_column)
+        except IllegalError as error:
+            raise IllegalError(f"move {number}: {error}") from None
+    return board.mover, board.occupied
+
+
+def _unknown_cell(cell: Any) -> MalformedError:
+    hint = ""
+    if hasattr(cell, "tolist"):  # one of NumPy's
+        cell = cell.tolist()
+    if cell == -1:
+        hint = "; Board.from_signs() reads 1 and -1"
+    elif isinstance(cell, list):
+        hint = "; Board.from_pettingzoo() reads two planes"
+    return MalformedError(f"unknown cell {cell!r:.20}: a grid holds 0, 1 and 2{hint}")
 
 
 class Board:
@@ -58,8 +77,8 @@ class Board:
             moves = iter(moves)
         except TypeError:
             raise MalformedError(f"Board() takes a list of columns, not {moves!r:.20}") from None
-        board = self._unchecked(geometry_of(width, height), 0, 0)._after(moves, 0)
-        self._fill(board._geometry, board._mover, board._occupied)
+        geometry = geometry_of(width, height)
+        self._fill(geometry, *_replay(geometry, moves, 0))
 
     def _fill(self, geometry: Geometry, mover: int, occupied: int) -> None:
         self._geometry = geometry
@@ -75,12 +94,16 @@ class Board:
 
     @classmethod
     def from_string(cls, text: str, width: int = 7, height: int = 6) -> Board:
-        """The position after a move string such as "4453", whose columns count from 1."""
-        return cls((), width, height)._after(parse_moves(text, width), 1)
+        """The position in a move string such as "4453", or in any text that `solve` reads."""
+        from bot.notation import parse  # A match reads no such text, so it does not load this.
+
+        return board_of(parse(text, *geometry_of(width, height).size), cls)
 
     @classmethod
     def from_grid(cls, rows: Sequence[Sequence[int]]) -> Board:
         """The position in a grid, top row first: 0 is empty, 1 the first player, 2 the second."""
+        if isinstance(rows, dict):
+            raise MalformedError("a dict is no grid: see Board.from_pettingzoo() and from_kaggle()")
         try:
             widths = {len(row) for row in rows}
         except TypeError:
@@ -88,15 +111,53 @@ class Board:
         if len(widths) != 1:
             raise MalformedError("a grid needs rows, all of one length")
         geometry = geometry_of(widths.pop(), len(rows))
-        discs = [0, 0, 0]
+        discs = {0: 0, 1: 0, 2: 0}
         for row, cells in enumerate(reversed(rows)):
             for column, cell in enumerate(cells):
-                if cell not in (0, 1, 2):
-                    raise MalformedError(f"unknown cell {cell!r:.20}: a grid holds 0, 1 and 2")
-                discs[int(cell)] |= 1 << (column * geometry.stride + row)
+                try:
+                    discs[cell] |= 1 << (column * geometry.stride + row)
+                except (KeyError, TypeError):
+                    raise _unknown_cell(cell) from None
         occupied = discs[1] | discs[2]
-        mover = discs[1 + _count(occupied) % 2]
+        mover = discs[1 + count_bits(occupied) % 2]
         return cls.from_bitboards(mover, occupied, geometry.width, geometry.height)
+
+    @classmethod
+    def from_signs(cls, rows: Sequence[Sequence[int]], plus: str) -> Board:
+        """The position in a grid of 0, +1 and -1, top row first.
+
+        `plus` says whose discs are +1: "first", "second", "mover" or "opponent".
+        """
+        from bot.ecosystem import signed_rows
+
+        return cls.from_grid(signed_rows(rows, plus))
+
+    @classmethod
+    def from_kaggle(cls, observation: Any, configuration: Any = None) -> Board:
+        """The position in a ConnectX observation. Without its configuration, the board is 7x6."""
+        from bot.ecosystem import kaggle_rows
+
+        return cls.from_grid(kaggle_rows(observation, configuration))
+
+    @classmethod
+    def from_pettingzoo(cls, observation: Any) -> Board:
+        """The position in either agent's `connect_four_v3` observation, or in its planes alone."""
+        from bot.ecosystem import pettingzoo_readings
+
+        likelier, other = pettingzoo_readings(observation)
+        try:
+            return cls.from_grid(likelier)
+        except IllegalError:
+            with suppress(IllegalError):
+                return cls.from_grid(other)
+            raise
+
+    @classmethod
+    def from_openspiel(cls, state: Any) -> Board:
+        """The position in a state of OpenSpiel's `connect_four`."""
+        from bot.ecosystem import openspiel_rows
+
+        return cls.from_grid(openspiel_rows(state))
 
     @classmethod
     def from_bitboards(cls, mover: int, occupied: int, width: int = 7, height: int = 6) -> Board:
@@ -116,8 +177,8 @@ class Board:
         geometry, occupied = self._geometry, self._occupied
         if occupied & ~geometry.bottom & ~(occupied << 1):
             raise IllegalError("a floating disc: it has an empty cell below it")
-        if _count(self._mover) != self.discs // 2:
-            first = _count(self._first)
+        if count_bits(self._mover) != self.discs // 2:
+            first = count_bits(self._first)
             raise IllegalError(
                 f"impossible disc counts: {first} for the first player "
                 f"and {self.discs - first} for the second"
@@ -131,15 +192,6 @@ class Board:
             last_moves = [tops & mask for mask in geometry.columns if tops & mask]
             if all(geometry.fours(self._won ^ last) for last in last_moves):
                 raise IllegalError("a move was played after a win")
-
-    def _after(self, columns: Iterable[int], first_column: int) -> Board:
-        board = self
-        for number, column in enumerate(columns, 1):
-            try:
-                board = board._drop(column, first_column)
-            except IllegalError as error:
-                raise IllegalError(f"move {number}: {error}") from None
-        return board
 
     def _drop(self, column: int, first_column: int) -> Board:
         """Play a move. An error counts columns from `first_column`, as the caller did."""
@@ -189,11 +241,11 @@ class Board:
 
     @property
     def discs(self) -> int:
-        return _count(self._occupied)
+        return count_bits(self._occupied)
 
     @property
     def empty_cells(self) -> int:
-        return self.width * self.height - self.discs
+        return count_bits(self._geometry.cells ^ self._occupied)
 
     @property
     def turn(self) -> int:
@@ -202,7 +254,7 @@ class Board:
 
     @property
     def heights(self) -> tuple[int, ...]:
-        return tuple(_count(self._occupied & mask) for mask in self._geometry.columns)
+        return tuple(count_bits(self._occupied & mask) for mask in self._geometry.columns)
 
     @property
     def winner(self) -> int | None:
@@ -211,7 +263,7 @@ class Board:
 
     @property
     def is_over(self) -> bool:
-        return not self._playable
+        return self._won != 0 or self._occupied == self._geometry.cells
 
     @property
     def winning_cells(self) -> tuple[tuple[int, int], ...]:
@@ -255,7 +307,7 @@ class Board:
         )
 
     def _identity(self) -> tuple[int, int, int, int]:
-        return self._mover, self._occupied, self.width, self.height
+        return self._mover, self._occupied, self._geometry.width, self._geometry.height
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
@@ -263,7 +315,7 @@ class Board:
         return self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash(self._identity())
+        return hash((self._mover, self._occupied))
 
     def __reduce__(self) -> tuple[object, tuple[int, int, int, int]]:
         return type(self).from_bitboards, self._identity()
@@ -273,3 +325,17 @@ class Board:
 
     def __str__(self) -> str:
         return "\n".join(" ".join(".XO"[cell] for cell in row) for row in self.grid())
+
+
+def board_of(written: Written, kind: type[Board] = Board) -> Board:
+    """The position that a text gave, if it keeps to the rules."""
+    if written.rows is not None:
+        return kind.from_grid(written.rows)
+    geometry = geometry_of(written.width, written.height)
+    return kind._unchecked(geometry, *_replay(geometry, written.moves, 1))
+
+
+def contains(later: Board, earlier: Board) -> bool:
+    """Whether every disc of `earlier` stands, in the same colour, in `later`."""
+    same_side = later.mover if later.turn == earlier.turn else later.mover ^ later.occupied
+    return not earlier.occupied & ~later.occupied and same_side & earlier.occupied == earlier.mover

@@ -13,3 +13,13 @@ def pons_set(name):
     if not path.exists():
         pytest.skip("the reference data is not in ../shared/data")
     return [(moves, int(score)) for moves, score in map(str.split, path.read_text().splitlines())]
+
+
+def board_set(name):
+    """The (columns from 0, score) pairs of a file of positions on a larger board."""
+    path = DATA / "boards" / f"{name}.txt"
+    if not path.exists():
+        pytest.skip("the reference data is not in ../shared/data")
+    first = 0 if "-" in name else 1
+    lines = map(str.split, path.read_text().splitlines())
+    return [([int(digit) - first for digit in moves], int(score)) for moves, score in lines]

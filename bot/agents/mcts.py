@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import time
 from random import Random
 from typing import TYPE_CHECKING
 
-from bot.agents.base import Agent, Setup, estimated, search_seconds
+from bot.agents.base import Agent, Setup, estimated
 from bot.agents.easy import blocking_moves
 from bot.agents.native import require_native
+from bot.engine.allowance import Allowance
 from bot.errors import ResourceError
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bot.board import Board
     from bot.limits import Limit
     from bot.result import Result
-    from engine_ext.lookahead import Tree
+    from engine_ext.estimate.lookahead import MonteCarlo
 
 
 class MctsAgent(Agent):
@@ -29,14 +29,20 @@ class MctsAgent(Agent):
     """
 
     def __init__(self, options: Options, setup: Setup) -> None:
+        super().__init__(options, setup)
         exploration = options.number("c", 0, 100)
         self._exploration = math.sqrt(2) if exploration is None else exploration
         self._playouts = options.integer("playouts", 1, 1_000_000_000)
         self._seconds = options.seconds() or (1.0 if self._playouts is None else None)
         self._memory_mb = options.integer("memory_mb", 1, 65536) or 64
+        self._warn_once = setup.warn_once
+        self._shortage = f"no room for a tree of {self._memory_mb} MB; playing on with less"
         self._random = Random(setup.seed)
-        self._trees: dict[tuple[int, int], Tree] = {}
+        self._trees: dict[tuple[int, int], MonteCarlo] = {}
         require_native("mcts")
+
+    def prepare(self, board: Board) -> None:
+        self._tree_for(board.width, board.height)
 
     def new_game(self) -> None:
         for tree in self._trees.values():
@@ -46,13 +52,13 @@ class MctsAgent(Agent):
         return "native"
 
     def _choose(self, board: Board, limit: Limit, history: Sequence[int] | None) -> Result:
-        started = time.monotonic()
+        allowance = Allowance(limit)
         tree = self._tree_for(board.width, board.height)
         if board.winning_moves:
-            return estimated(board, board.winning_moves[0], 1000, 0, time.monotonic() - started)
+            return estimated(board, board.winning_moves[0], 1000, 0, allowance.elapsed)
         if not board.safe_moves:
             column = self._random.choice(blocking_moves(board) or board.legal_moves)
-            return estimated(board, column, -1000, 0, time.monotonic() - started)
+            return estimated(board, column, -1000, 0, allowance.elapsed)
         playouts = [count for count in (self._playouts, limit.nodes) if count is not None]
         if len(board.safe_moves) == 1:
             playouts.append(1)  # there is nothing to decide, but the root must follow the game
@@ -60,7 +66,7 @@ class MctsAgent(Agent):
         tallies = tree.search(
             board.mover,
             board.occupied,
-            search_seconds(limit, self._seconds, started),
+            allowance.search_seconds(aim=self._seconds),
             min(playouts, default=None),
             self._random.getrandbits(64),
         )
@@ -68,15 +74,19 @@ class MctsAgent(Agent):
         visits, points = tallies.get(column, (0, 0.0))
         value = round(2000 * points / visits) - 1000 if visits else 0
         nodes = tree.playouts - playouts_before
-        return estimated(board, column, value, nodes, time.monotonic() - started)
+        return estimated(board, column, value, nodes, allowance.elapsed)
 
-    def _tree_for(self, width: int, height: int) -> Tree:
-        if (width, height) not in self._trees:
+    def _tree_for(self, width: int, height: int) -> MonteCarlo:
+        while (width, height) not in self._trees:
             self._trees.clear()
             native = require_native("mcts", width, height)
             try:
-                tree = native.Tree(width, height, self._memory_mb * 1024, self._exploration)
+                tree = native.MonteCarlo(width, height, self._memory_mb * 1024, self._exploration)
             except MemoryError:
-                raise ResourceError(f"mcts cannot allocate {self._memory_mb} MB") from None
-            self._trees[width, height] = tree
+                if self._memory_mb == 1:
+                    raise ResourceError("mcts cannot allocate 1 MB") from None
+                self._memory_mb = max(self._memory_mb // 4, 1)
+                self._warn_once(self._shortage)
+            else:
+                self._trees[width, height] = tree
         return self._trees[width, height]

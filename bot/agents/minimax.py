@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from random import Random
 from typing import TYPE_CHECKING
 
-from bot.agents.base import Agent, Setup, estimated, search_seconds
+from bot.agents.base import Agent, Setup, estimated
 from bot.agents.native import require_native
+from bot.engine.allowance import Allowance
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bot.board import Board
     from bot.limits import Limit
     from bot.result import Result
-    from engine_ext.lookahead import Lookahead
+    from engine_ext.estimate.lookahead import Lookahead
 
 MAX_DEPTH = 128
 
@@ -30,6 +30,7 @@ class MinimaxAgent(Agent):
     _method = "minimax"
 
     def __init__(self, options: Options, setup: Setup) -> None:
+        super().__init__(options, setup)
         self._depth, self._seconds = self._read_effort(options)
         self._evaluation = options.choice("eval", "threats", "cells")
         self._random = None if setup.seed is None else Random(setup.seed)
@@ -40,22 +41,25 @@ class MinimaxAgent(Agent):
         """The depth to reach, and the time to aim at if the agent plays by time."""
         return options.integer("depth", 1, MAX_DEPTH) or 4, None
 
+    def prepare(self, board: Board) -> None:
+        size = board.width, board.height
+        if size not in self._searches:
+            self._searches = {size: require_native(self._method, *size).Lookahead(*size)}
+
     def kernel_name(self, board: Board) -> str:
         return "native"
 
     def _choose(self, board: Board, limit: Limit, history: Sequence[int] | None) -> Result:
-        started = time.monotonic()
-        size = board.width, board.height
-        if size not in self._searches:
-            self._searches = {size: require_native(self._method, *size).Lookahead(*size)}
-        search = self._searches[size]
+        allowance = Allowance(limit)
+        self.prepare(board)
+        search = self._searches[board.width, board.height]
         columns = sorted(board.legal_moves, key=lambda column: abs(2 * column + 1 - board.width))
         if self._random is not None:
             self._random.shuffle(columns)
         nodes_before = search.nodes
-        search.set_limits(search_seconds(limit, self._seconds, started), limit.nodes)
+        search.set_limits(allowance.search_seconds(aim=self._seconds), limit.nodes)
         column, value, _ = search.deepen(
             board.mover, board.occupied, columns, self._depth, self._evaluation, self._method
         )
         nodes = search.nodes - nodes_before
-        return estimated(board, column, value, nodes, time.monotonic() - started)
+        return estimated(board, column, value, nodes, allowance.elapsed)

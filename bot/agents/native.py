@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def require_native(agent_name: str, width: int = 7, height: int = 6) -> ModuleType:
-    """The build of engine_ext/lookahead.pyx for this size, or an error that says why none is."""
+    """The native lookahead for this size, or an error that says why none is."""
     if width * (height + 1) > KERNEL_BITS:
         raise UnsupportedError(
             f"{agent_name} cannot play on {width}x{height}: width x (height + 1) must be at most "

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import os
+from typing import TypeVar
+
 from bot.errors import MalformedError, UnsupportedError
+
+_Number = TypeVar("_Number", int, float)
 
 
 class Options:
@@ -15,8 +20,9 @@ class Options:
         self.agent_name = agent_name
         self._values: dict[str, str] = {}
         self._read: list[str] = []
-        for item in text.lower().split(",") if text.strip() else ():
+        for item in text.split(",") if text.strip() else ():
             key, _, value = (part.strip() for part in item.partition("="))
+            key = key.lower()
             if not key or not value:
                 raise MalformedError(f"{agent_name}: expected key=value, not {item.strip()!r}")
             if key in self._values:
@@ -25,29 +31,11 @@ class Options:
 
     def integer(self, key: str, lowest: int, highest: int) -> int | None:
         """The whole number given for `key`, if any."""
-        text = self._take(key)
-        if text is None:
-            return None
-        try:
-            value = int(text)
-        except ValueError:
-            raise MalformedError(self._must_be(key, "a whole number")) from None
-        if not lowest <= value <= highest:
-            raise UnsupportedError(self._must_be(key, f"from {lowest} to {highest}"))
-        return value
+        return self._between(key, int, "a whole number", lowest, highest)
 
     def number(self, key: str, lowest: float, highest: float) -> float | None:
         """The real number given for `key`, if any."""
-        text = self._take(key)
-        if text is None:
-            return None
-        try:
-            value = float(text)
-        except ValueError:
-            raise MalformedError(self._must_be(key, "a number")) from None
-        if not lowest <= value <= highest:
-            raise UnsupportedError(self._must_be(key, f"from {lowest:g} to {highest:g}"))
-        return value
+        return self._between(key, float, "a number", lowest, highest)
 
     def seconds(self) -> float | None:
         """The `time` option, which is written in milliseconds, if given."""
@@ -56,10 +44,15 @@ class Options:
 
     def choice(self, key: str, *choices: str) -> str:
         """The word given for `key`, or else the first of `choices`."""
-        word = self._take(key) or choices[0]
+        word = (self._take(key) or choices[0]).lower()
         if word not in choices:
             raise UnsupportedError(self._must_be(key, " or ".join(choices)))
         return word
+
+    def path(self, key: str) -> str | None:
+        """The file named for `key`, if any. No shell expands a `~` this far inside a word."""
+        text = self._take(key)
+        return None if text is None else os.path.expanduser(text)
 
     def reject_unread(self) -> None:
         """Refuse any option that the agent did not ask for."""
@@ -67,6 +60,20 @@ class Options:
             if key not in self._read:
                 known = ", ".join(sorted(self._read))
                 raise UnsupportedError(f"{self.agent_name} has no option {key!r}; it takes {known}")
+
+    def _between(
+        self, key: str, parse: type[_Number], kind: str, lowest: _Number, highest: _Number
+    ) -> _Number | None:
+        text = self._take(key)
+        if text is None:
+            return None
+        try:
+            value = parse(text)
+        except ValueError:
+            raise MalformedError(self._must_be(key, kind)) from None
+        if not lowest <= value <= highest:
+            raise UnsupportedError(self._must_be(key, f"from {lowest} to {highest}"))
+        return value
 
     def _take(self, key: str) -> str | None:
         self._read.append(key)

@@ -20,6 +20,7 @@ class RandomAgent(Agent):
     """Plays every open column with equal chance."""
 
     def __init__(self, options: Options, setup: Setup) -> None:
+        super().__init__(options, setup)
         self._random = Random(setup.seed)
 
     def _choose(self, board: Board, limit: Limit, history: Sequence[int] | None) -> Result:

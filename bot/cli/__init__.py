@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import io
 import os
 import sys
 
 from bot import __version__
 from bot.agents import AGENT_NAMES, create_agent
-from bot.cli.options import add_threads_option
+from bot.cli.options import add_agent_option, add_threads_option
 from bot.errors import FourcastError
-from bot.match import play_match
+from bot.match.comparison import Comparison
+from bot.match.loop import discard_unwritable, play_match
+from bot.match.report import Reporter
 from bot.protocols import PROTOCOL_NAMES
-from bot.report import Reporter
+from openings import BookFileError
 
 # Only the command that runs is imported, so none pays for another's libraries.
 COMMANDS = {
@@ -42,15 +45,19 @@ def main(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # The reader has gone, as with `| head`. Python would complain again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return 141
-    except (FourcastError, OSError, MemoryError) as error:
+        return 141  # the reader has gone, as with `| head`
+    except (FourcastError, BookFileError, OSError, MemoryError) as error:
         print(f"{program}: {_describe(error)}", file=sys.stderr)
         return 1
+    finally:
+        discard_unwritable(sys.stdout)
 
 
 def _run_command(name: str, arguments: list[str]) -> int:
+    if sys.stdout is None:  # closed with `>&-`: the command's other work may still be wanted
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115 (open until the process ends)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
     module = importlib.import_module(f"bot.cli.{name}")
     summary = COMMANDS[name]
     parser = argparse.ArgumentParser(
@@ -69,9 +76,8 @@ def _run_match(arguments: list[str]) -> int:
     if extra:
         parser.error(_explain_extra(extra[0]))
 
-    warn = Reporter(sys.stderr).warn
-    agent = create_agent(args.agent, threads=args.threads, book=args.book, warn=warn)
-    return play_match(agent, args.protocol, args.verbose)
+    agent = create_agent(args.agent, threads=args.threads, book=args.book, warn=Reporter().warn)
+    return play_match(agent, args.protocol, args.verbose, Comparison() if args.verbose else None)
 
 
 def _match_parser() -> argparse.ArgumentParser:
@@ -86,12 +92,7 @@ def _match_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"fourcast {__version__}")
-    parser.add_argument(
-        "--agent",
-        default="perfect",
-        metavar="NAME[:key=value,...]",
-        help=f"{', '.join(AGENT_NAMES)} (default: perfect)",
-    )
+    add_agent_option(parser, ", ".join(AGENT_NAMES))
     parser.add_argument("--book", metavar="PATH", help="a match book from `fourcast book build`")
     add_threads_option(parser)
     parser.add_argument(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 
-from bot.arena.audit import MAX_POSITIONS, run_audit
-from bot.arena.audit_report import format_audit
 from bot.cli.options import positive_int
 from bot.cli.refereeing import add_referee_options, entrants_from
 from bot.errors import UnsupportedError
+from bot.tools.audit.report import format_audit
+from bot.tools.audit.trials import MAX_POSITIONS, run_audit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     entrants, conditions = entrants_from(args)
     if len(entrants) != 1:
-        raise UnsupportedError("name one player, such as: fourcast audit 'python bot.py'")
+        raise UnsupportedError("name one player, such as: fourcast audit submission.py")
     if args.positions > MAX_POSITIONS:
         raise UnsupportedError(f"an audit has at most {MAX_POSITIONS} positions")
     attempts = run_audit(

@@ -3,99 +3,120 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
-from contextlib import ExitStack
 
-from tqdm import tqdm
-
-from bot.bench.positions import Problem, generate, read_problems
-from bot.bench.solvers import Run, Solver, bitbully_is_installed, bitbully_solver, fourcast_solver
-from bot.board import Board, move_string
-from bot.cli.options import add_threads_option, non_negative_int, positive_int
+from bot.board import Board
+from bot.cli.options import (
+    add_size_option,
+    add_threads_option,
+    add_zero_based_option,
+    non_negative_int,
+    positive_int,
+)
 from bot.engine import Engine
 from bot.errors import UnsupportedError
+from bot.tools.bench.bitbully import bitbully_can_play
+from bot.tools.bench.cold_race import race_cold, report_cold
+from bot.tools.bench.column_race import race_columns
+from bot.tools.bench.positions import generate, read_problems
 
 SIGNATURE_POSITIONS = 40
 MAX_GENERATED = 100_000
 MAX_WRONG_SHOWN = 10
+# The empty cells of --generate's positions: on 7x6, that is 9 to 15 discs.
+MOST_EMPTY, FEWEST_EMPTY = 33, 27
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("file", nargs="?", metavar="FILE", help="lines of MOVES SCORE, on 7x6")
+    source.add_argument("file", nargs="?", metavar="FILE", help="lines of MOVES SCORE")
+    source.add_argument("--generate", type=positive_int, metavar="N", help="N random positions")
     source.add_argument(
-        "--generate", type=positive_int, metavar="N", help="N random positions of 9 to 15 discs"
+        "--columns",
+        type=positive_int,
+        metavar="N",
+        help="books on, every column of N random positions for each number of discs",
     )
-    parser.add_argument("--seed", type=non_negative_int, default=0, help="for --generate")
+    add_size_option(parser)
+    parser.add_argument(
+        "--discs",
+        type=_disc_range,
+        metavar="A-B",
+        help="in the random positions (default on 7x6: 9-15, or 0-40 with --columns)",
+    )
+    parser.add_argument("--seed", type=non_negative_int, default=0, help="for random positions")
     parser.add_argument("--first", type=positive_int, metavar="N", help="only the first N")
+    add_zero_based_option(parser)
     add_threads_option(parser)
     parser.add_argument("--table-mb", type=positive_int, default=64, metavar="N")
     parser.add_argument("--alone", action="store_true", help="leave BitBully out")
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.generate and args.generate > MAX_GENERATED:
-        raise UnsupportedError(f"--generate makes at most {MAX_GENERATED} positions")
-    if not (args.file or args.generate):
-        if (args.seed, args.first, args.threads, args.table_mb) != (0, None, 1, 64):
-            raise UnsupportedError("the signature takes no options; give a FILE or --generate N")
-        return _print_signature()
-    problems = read_problems(args.file) if args.file else generate(args.generate, args.seed)
-    problems = problems[: args.first]
-    with ExitStack() as stack:
-        solvers = {"fourcast": fourcast_solver(args.table_mb, args.threads)}
-        if args.threads > 1:
-            solvers["one thread"] = fourcast_solver(args.table_mb, 1)
-        if not args.alone and bitbully_is_installed():
-            solvers["BitBully"] = stack.enter_context(bitbully_solver())
-        runs = _race(solvers, problems)
-    print(f"{len(problems)} positions, kernel {_kernel_name()}, {args.table_mb} MB, no book")
-    return _report(runs, problems)
+    if (args.generate or args.columns or 0) > MAX_GENERATED:
+        raise UnsupportedError(f"--generate and --columns make at most {MAX_GENERATED} positions")
+    if not (args.file or args.generate or args.columns):
+        options = args.seed, args.first, args.discs, args.threads, args.table_mb
+        if options != (0, None, None, 1, 64):
+            raise UnsupportedError(
+                "the signature takes no options but --size; give a FILE or --generate N"
+            )
+        return _print_signature(args.size)
+    race = _race_columns if args.columns else _race_cold
+    disputes = race(args, not args.alone and bitbully_can_play(args.size))
+    for line in disputes[:MAX_WRONG_SHOWN]:
+        print(line, file=sys.stderr)
+    return int(bool(disputes))
 
 
-def _kernel_name() -> str:
-    return Engine(1).kernel_name(Board())
-
-
-def _print_signature() -> int:
-    problems = generate(SIGNATURE_POSITIONS, seed=0)
-    runs = _race({"fourcast": fourcast_solver(64, 1)}, problems)["fourcast"]
+def _print_signature(size: tuple[int, int]) -> int:
+    problems = generate(SIGNATURE_POSITIONS, 0, *_usual_discs(size), size)
+    runs = race_cold(problems, table_mb=64, threads=1, with_peer=False)["fourcast"]
     nodes, seconds = sum(run.nodes for run in runs), sum(run.seconds for run in runs)
     print(f"signature {nodes}")
-    print(f"kernel {_kernel_name()}, {seconds:.2f} s, {nodes / seconds / 1e6:.2f} million nodes/s")
+    print(f"{_kernel(size)}, {seconds:.2f} s, {nodes / seconds / 1e6:.2f} million nodes/s")
     return 0
 
 
-def _race(solvers: dict[str, Solver], problems: list[Problem]) -> dict[str, list[Run]]:
-    """Take turns at each position, so that a slow spell of the machine falls on all alike."""
-    runs: dict[str, list[Run]] = {name: [] for name in solvers}
-    for problem in tqdm(problems, disable=None, leave=False, unit="position"):
-        for name, solve in solvers.items():
-            runs[name].append(solve(problem.moves))
-    return runs
+def _race_cold(args: argparse.Namespace, with_peer: bool) -> list[str]:
+    if args.generate:
+        discs = args.discs or _usual_discs(args.size)
+        problems = generate(args.generate, args.seed, discs[0], discs[1], args.size)
+    elif args.discs:
+        raise UnsupportedError("--discs is for random positions, not for a FILE")
+    else:
+        problems = read_problems(args.file, args.size, args.zero_based)
+    problems = problems[: args.first]
+    runs = race_cold(problems, args.table_mb, args.threads, with_peer)
+    table, disputes = report_cold(runs, problems)
+    print(f"{len(problems)} positions, {_kernel(args.size)}, {args.table_mb} MB, no book\n{table}")
+    return disputes
 
 
-def _report(runs: dict[str, list[Run]], problems: list[Problem]) -> int:
-    """Print a row for each solver, and return 1 if any score is wrong or in dispute."""
-    ours = runs["fourcast"]
-    scored = problems[0].score is not None
-    expected = [problem.score for problem in problems] if scored else [run.score for run in ours]
-    our_seconds = sum(run.seconds for run in ours)
-    print(f"{'':10} {'mean ms':>10} {'mean nodes':>12} {'wrong' if scored else 'differ':>6} ratio")
-    status = 0
-    for name, results in runs.items():
-        seconds = sum(run.seconds for run in results)
-        nodes = sum(run.nodes for run in results)
-        wrong = [
-            f"{name} scores {move_string(problem.moves)} as {run.score}, not {score}"
-            for problem, run, score in zip(problems, results, expected, strict=True)
-            if run.score != score
-        ]
-        status |= bool(wrong)
-        print(
-            f"{name:10} {1000 * seconds / len(results):10.2f} {nodes // len(results):12,}"
-            f" {len(wrong):6} {seconds / our_seconds:5.2f}"
-        )
-        for line in wrong[:MAX_WRONG_SHOWN]:
-            print(line, file=sys.stderr)
-    return status
+def _race_columns(args: argparse.Namespace, with_peer: bool) -> list[str]:
+    if args.first or args.threads > 1:
+        raise UnsupportedError("--columns takes neither --first nor --threads")
+    if args.size != (7, 6) and not args.discs:
+        raise UnsupportedError("on a board other than 7x6, --columns needs --discs A-B")
+    fewest, most = args.discs or (0, 40)
+    groups = [generate(args.columns, args.seed, n, n, args.size) for n in range(fewest, most + 1)]
+    report, disputes = race_columns(groups, args.table_mb, with_peer)
+    print(f"{args.columns} positions a row, {_kernel(args.size)}, {args.table_mb} MB, {report}")
+    return disputes
+
+
+def _usual_discs(size: tuple[int, int]) -> tuple[int, int]:
+    cells = size[0] * size[1]
+    return max(0, cells - MOST_EMPTY), max(cells // 3, cells - FEWEST_EMPTY)
+
+
+def _disc_range(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", text.strip())
+    if found is None or int(found[1]) > int(found[2] or found[1]):
+        raise argparse.ArgumentTypeError(f"expected a number or a range such as 9-15, not {text!r}")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _kernel(size: tuple[int, int]) -> str:
+    return f"kernel {Engine(1).kernel_name(Board((), *size))}"

@@ -6,33 +6,47 @@ import argparse
 import shlex
 from pathlib import Path
 
-from bot.bundle import TARGETS, write_bundle
-from bot.bundle.rules import BundleError
+from bot.cli.options import add_agent_option
+from bot.tools.bundle import TARGETS, choose_target, write_bundle
+from bot.tools.bundle.rules import BundleError
+from bot.tools.bundle.target import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target", required=True, type=str.lower, choices=TARGETS, help="the site to upload to"
     )
-    defaults = ", ".join(target.file_name for target in TARGETS.values())
+    defaults = ", ".join(targets[0].file_name for targets in TARGETS.values())
     parser.add_argument(
-        "-o", "--output", metavar="PATH", help=f"the file to write (default: {defaults})"
+        "-o",
+        "--output",
+        metavar="PATH",
+        help=f"the file to write (default: {defaults}); for codingame, a name that ends in .c"
+        " gives the native player",
+    )
+    add_agent_option(parser)
+    parser.add_argument("--book", metavar="PATH", help="a book to hold in place of the shipped one")
+    parser.add_argument(
+        "--fallback", action="store_true", help="leave the native kernel out, and play in Python"
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    target = TARGETS[args.target]
+    usual_name = TARGETS[args.target][0].file_name
     if args.output and args.output.endswith("/"):
-        raise BundleError(f"{args.output} names a folder; give a name such as {target.file_name}")
-    path = Path(args.output or target.file_name)
-    findings = write_bundle(args.target, path)
+        raise BundleError(f"{args.output} names a folder; give a name such as {usual_name}")
+    path = Path(args.output or usual_name)
+    target = choose_target(args.target, path)
+    settings = Settings.parse(args.agent, args.book, args.fallback)
+    upload, checked = write_bundle(target, settings, path)
     advice = target.how_to_upload.format(path=shlex.quote(str(path)))
-    suffix = "".join(Path(target.file_name).suffixes)
-    if not path.name.endswith(suffix):
-        advice += f" (first rename it to end in {suffix})"
+    if not path.name.endswith(target.suffix):
+        advice += f" (first rename it to end in {target.suffix})"
     print(f"Wrote:   {path}")
-    print(f"Size:    {findings.size}")
-    print(f"Engine:  {findings.engine}")
-    print(f"Checked: {findings.checked}")
+    print(f"Size:    {target.size_of(upload.data):,} {target.unit}, of at most {target.max_size:,}")
+    print(f"Engine:  {upload.engine}")
+    print(f"Book:    {upload.book}")
+    print(f"Agent:   {upload.agent}")
+    print(f"Checked: {checked}")
     print(f"Upload:  {advice}")
     return 0

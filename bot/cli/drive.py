@@ -8,12 +8,11 @@ import sys
 
 from bot.agents import create_agent
 from bot.board import move_string
-from bot.cli.options import positive_int
-from bot.cli.play import SEATS, add_bot_options
+from bot.cli.options import SEATS, add_bot_options, positive_int
 from bot.errors import ResourceError
 from bot.limits import Limit
-from bot.records import Record
-from bot.review.drawing import draw_board, wants_colour
+from bot.tools.records import Record
+from bot.tools.review.drawing import draw_board, wants_colour
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,10 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        from bot.driver.browser import open_browser
-        from bot.driver.game import play_game
-        from bot.driver.page import Page, check_url
-        from bot.driver.profile import load_profile
+        from bot.tools.driver.browser import open_browser
+        from bot.tools.driver.game import play_game
+        from bot.tools.driver.page import Page, check_url
+        from bot.tools.driver.profile import load_profile
     except ModuleNotFoundError as error:
         raise ResourceError(f"{error.name} is missing: install fourcast's [drive] extra") from None
     check_url(args.url)

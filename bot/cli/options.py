@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import argparse
-import re
 
 from bot.engine import MAX_THREADS
-from bot.errors import UnsupportedError
-from bot.geometry import check_size
+from bot.errors import FourcastError
+from bot.geometry import parse_size
+
+SEATS = {"first": 1, "second": 2}
 
 
 def board_size(text: str) -> tuple[int, int]:
     """`WxH` as (width, height)."""
-    found = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
-    if found is None:
-        raise argparse.ArgumentTypeError(f"expected WIDTHxHEIGHT, such as 7x6, not {text!r}")
-    width, height = int(found[1]), int(found[2])
     try:
-        check_size(width, height)
-    except UnsupportedError as error:
+        return parse_size(text)
+    except FourcastError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
-    return width, height
 
 
 def positive_int(text: str) -> int:
@@ -46,6 +42,35 @@ def add_threads_option(parser: argparse.ArgumentParser) -> None:
     """Add `--threads N`."""
     parser.add_argument(
         "--threads", type=thread_count, default=1, metavar="N", help="search threads (default: 1)"
+    )
+
+
+def add_zero_based_option(parser: argparse.ArgumentParser) -> None:
+    """Add `--zero-based`."""
+    parser.add_argument(
+        "--zero-based", action="store_true", help="read columns from 0; output still counts from 1"
+    )
+
+
+def add_agent_option(parser: argparse.ArgumentParser, purpose: str = "who plays") -> None:
+    """Add `--agent`."""
+    parser.add_argument(
+        "--agent",
+        default="perfect",
+        metavar="NAME[:key=value,...]",
+        help=f"{purpose} (default: perfect)",
+    )
+
+
+def add_bot_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--agent` and `--time`, for a game that has no clock."""
+    add_agent_option(parser)
+    parser.add_argument(
+        "--time",
+        type=positive_int,
+        default=2000,
+        metavar="MS",
+        help="the most that the bot thinks about a move (default: %(default)s)",
     )
 
 

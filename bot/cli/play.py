@@ -6,51 +6,38 @@ import argparse
 import sys
 
 from bot.agents import Agent, create_agent
-from bot.board import Board, move_string, parse_moves
-from bot.cli.options import add_size_option, positive_int
+from bot.board import Board, move_string
+from bot.cli.options import SEATS, add_bot_options, add_size_option, add_zero_based_option
 from bot.engine import Engine
 from bot.errors import UnsupportedError
 from bot.limits import Limit
 from bot.protocols.messages import read_integer
-from bot.review.analysis import score_position
-from bot.review.drawing import draw_board, wants_colour
-from bot.review.grades import best_columns
-from bot.review.wording import describe_score
 from bot.textfile import excerpt, read_lines
-
-SEATS = {"first": 1, "second": 2}
-
-
-def add_bot_options(parser: argparse.ArgumentParser) -> None:
-    """Add `--agent` and `--time`, which `drive` shares."""
-    parser.add_argument(
-        "--agent", default="perfect", metavar="NAME[:key=value,...]", help="default: perfect"
-    )
-    parser.add_argument(
-        "--time",
-        type=positive_int,
-        default=2000,
-        metavar="MS",
-        help="the most that the bot thinks about a move (default: %(default)s)",
-    )
+from bot.tools.notation import read_moves
+from bot.tools.review.analysis import score_position
+from bot.tools.review.drawing import draw_board, wants_colour
+from bot.tools.review.grades import best_columns
+from bot.tools.review.wording import describe_score
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_bot_options(parser)
     parser.add_argument("--seat", choices=SEATS, default="first", help="yours (default: first)")
     parser.add_argument("--moves", default="", help="start after these moves, such as 4453")
+    add_zero_based_option(parser)
     add_size_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if sys.stdin is None:
         raise UnsupportedError("stdin is closed, so there is no way to type a move")
-    Board.from_string(args.moves, *args.size)  # for its errors, which count columns from 1
+    agent = create_agent(args.agent)
+    agent.prepare(Board((), *args.size))
     game = TerminalGame(
-        create_agent(args.agent),
+        agent,
         SEATS[args.seat],
         args.size,
-        parse_moves(args.moves, args.size[0]),
+        read_moves(args.moves, args.size, args.zero_based),
         Limit(seconds=args.time / 1000),
     )
     game.run()

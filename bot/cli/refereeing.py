@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import argparse
+import sys
+from dataclasses import replace
 
-from bot.arena.conditions import PLATFORMS, Conditions
-from bot.arena.entrants import parse_entrants
-from bot.arena.event import Entrant
 from bot.cli.options import board_size, non_negative_int, positive_int
-from bot.jobs import available_cores
+from bot.errors import UnsupportedError
+from bot.tools.arena.conditions import MEMORY_LIMITS_MB, PLATFORMS, Conditions
+from bot.tools.arena.entrants import parse_entrants
+from bot.tools.arena.event import Entrant
+from bot.tools.jobs import available_cores
+from bot.tools.text import printable
 
 
 def add_referee_options(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +21,9 @@ def add_referee_options(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         action="extend",
         metavar="PLAYER",
-        help="an agent, such as alphabeta:depth=6, or a shell command, such as './bot' or"
-        " 'codingame:python bot.py'; NAME= in front names it",
+        help="an agent, such as alphabeta:depth=6; a Kaggle agent, such as submission.py; a shell"
+        " command, such as './mybot' or 'codingame:python mybot.py'; or a folder of players."
+        " NAME= in front names one",
     )
     parser.add_argument(
         "--agent",
@@ -30,10 +35,17 @@ def add_referee_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--platform",
         choices=list(PLATFORMS),
-        help="whose board, clock and protocol (default: the commands' own, else riddles)",
+        help="whose board, clock, memory and protocol (default: the commands' own, else riddles)",
     )
     parser.add_argument(
         "--clock", help="BANK+INCREMENT or FIRST/LATER in seconds (default: the platform's)"
+    )
+    parser.add_argument(
+        "--memory",
+        type=_memory,
+        metavar="MB",
+        help="forfeit a program that uses more; or `platform`, or `none` (default: the limit of"
+        " --platform, if that is given)",
     )
     parser.add_argument("--size", type=board_size, metavar="WxH", help="default: the platform's")
     parser.add_argument("--seed", type=non_negative_int, default=0, metavar="N", help="default: 0")
@@ -48,4 +60,26 @@ def add_referee_options(parser: argparse.ArgumentParser) -> None:
 
 
 def entrants_from(args: argparse.Namespace) -> tuple[tuple[Entrant, ...], Conditions]:
-    return parse_entrants(args.players or [], args.platform, args.clock, args.size)
+    players = args.players or []
+    entrants, conditions = parse_entrants(players, args.platform, args.clock, args.size, note)
+    return entrants, replace(conditions, memory_mb=_memory_limit(args, conditions.platform))
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def _memory(text: str) -> int | str:
+    word = text.lower()
+    return word if word in ("platform", "none") else positive_int(word.removesuffix("mb"))
+
+
+def _memory_limit(args: argparse.Namespace, platform: str) -> int | None:
+    if args.memory is None:
+        # Only for a platform that was asked for: two bots may meet that are meant for no site.
+        return MEMORY_LIMITS_MB.get(args.platform)
+    if args.memory != "platform":
+        return None if args.memory == "none" else int(args.memory)
+    if platform not in MEMORY_LIMITS_MB:
+        raise UnsupportedError(f"{platform} states no memory limit: give --memory in MB")
+    return MEMORY_LIMITS_MB[platform]

@@ -1,78 +1,106 @@
-"""`fourcast review`: a record in, a graded game out."""
+"""`fourcast review`: a record in and a graded game out, or many in and a survey out."""
 
 from __future__ import annotations
 
 import argparse
-import io
 import json
 import os
-import re
 import sys
 from pathlib import Path
 
-from bot.cli.options import add_threads_option, board_size, positive_int
+from bot.cli.options import add_threads_option, add_zero_based_option, board_size, positive_int
 from bot.engine import Engine
 from bot.errors import UnsupportedError
-from bot.records import MAX_BYTES, decode_record, read_record
-from bot.review import page, terminal
-from bot.review.analysis import DEFAULT_SECONDS, review_game
-from bot.review.drawing import wants_colour
-from bot.review.report import review_data
-from bot.textfile import read_text
+from bot.tools.records import is_typed, load_record
+from bot.tools.review import page, terminal
+from bot.tools.review.analysis import DEFAULT_SECONDS, review_game
+from bot.tools.review.drawing import wants_colour
+from bot.tools.review.report import review_data
+
+_ALL_GAMES = 0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "record",
-        metavar="FILE|MOVES",
-        help="moves such as 4453, a dump, a riddles.io result or viewer file, a Kaggle replay "
-        "or an arena file; - reads stdin",
+        "records",
+        nargs="+",
+        metavar="FILE|FOLDER|MOVES",
+        help="moves such as 4453, or a platform's or the arena's record; - reads stdin. "
+        "Several files, or a folder, give one report on all their games",
     )
     parser.add_argument(
-        "--game", type=positive_int, default=1, metavar="N", help="which game of the file"
+        "--game",
+        type=lambda text: _ALL_GAMES if text.lower() == "all" else positive_int(text),
+        metavar="N|all",
+        help="which game of a file (default: 1, or all in a report on many)",
     )
-    parser.add_argument("--json", action="store_true", help="print JSON in place of text")
+    parser.add_argument("--player", metavar="NAME", help="report on this player's games and moves")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print JSON in place of text")
+    output.add_argument("--csv", action="store_true", help="print a row for each game and player")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page to FILE")
     parser.add_argument(
         "--time",
         type=positive_int,
         default=round(DEFAULT_SECONDS * 1000),
         metavar="MS",
-        help="limit for the whole review (default: %(default)s)",
+        help="limit for each game (default: %(default)s)",
     )
     parser.add_argument(
         "--size", type=board_size, metavar="WxH", help="if the record gives none (default: 7x6)"
     )
+    add_zero_based_option(parser)
     add_threads_option(parser)
+    parser.add_argument(
+        "--workers", type=positive_int, metavar="N", help="games at once (default: one a core)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    record = read_record(_load(args.record), args.game, args.size)
+    several = len(args.records) > 1 or os.path.isdir(args.records[0]) or args.game == _ALL_GAMES
+    return _review_many(args) if several or args.csv or args.player else _review_one(args)
+
+
+def _review_many(args: argparse.Namespace) -> int:
+    # One game does without the job runner, and the time that it takes to import.
+    from bot.tools.jobs import available_cores
+    from bot.tools.review.survey import Plan, survey_games
+    from bot.tools.review.survey_report import survey_csv, survey_data, survey_text
+
     if args.html:
-        _check_destination(args.html, args.record)
+        raise UnsupportedError("--html shows one game: name one file, without --player or --csv")
+    if len(args.records) > 1 and all(map(is_typed, args.records)):
+        raise UnsupportedError("these are not files; put the moves of one game in quotes")
+    workers = args.workers or max(available_cores() // args.threads, 1)
+    seconds = args.time / 1000
+    plan = Plan(
+        args.player, args.game or None, args.size, args.zero_based, seconds, args.threads, workers
+    )
+    survey = survey_games(args.records, plan)
+    if args.csv:
+        print(survey_csv(survey), end="")
+    else:
+        print(json.dumps(survey_data(survey)) if args.json else survey_text(survey))
+    return 1 if survey.failures else 0
+
+
+def _review_one(args: argparse.Namespace) -> int:
+    (source,) = args.records
+    record = load_record(source, args.game or 1, args.size, args.zero_based)
+    if args.html:
+        _check_destination(args.html, source)
     review = review_game(record, Engine(threads=args.threads), args.time / 1000)
     if args.html:
         args.html.write_text(page.render(review), encoding="utf-8")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
     print(json.dumps(review_data(review)) if args.json else terminal.render(review, wants_colour()))
     sys.stdout.flush()
+    if record.assumed:
+        print(f"fourcast review: {record.assumed}", file=sys.stderr)
     if record.problem:
         print(f"fourcast review: {record.problem}; reviewed up to there", file=sys.stderr)
     if args.html:
         print(f"Wrote {args.html}", file=sys.stderr)
     return 0
-
-
-def _load(argument: str) -> str:
-    if argument == "-":
-        if sys.stdin is None:
-            raise UnsupportedError("stdin is closed, so there is no record to read")
-        return decode_record(sys.stdin.buffer.read(MAX_BYTES + 1))
-    looks_like_moves = re.fullmatch(r"\s*([0-9][^./\\]*)?", argument)
-    if looks_like_moves and not os.path.isfile(argument):
-        return argument
-    return read_text(argument, MAX_BYTES)
 
 
 def _check_destination(destination: Path, source: str) -> None:

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        from bot.web.server import serve
+        from bot.tools.web.server import serve
     except ModuleNotFoundError as error:
         raise ResourceError(f"{error.name} is missing: install fourcast's [web] extra") from None
     serve(args.port, args.time / 1000, lambda url: print(f"Play at {url}", flush=True))

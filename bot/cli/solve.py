@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import argparse
 import os
-import re
 import sys
-import time
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
-from bot.board import Board, move_string, parse_moves
 from bot.cli import solve_output
-from bot.cli.options import add_size_option, add_threads_option, positive_int
+from bot.cli.options import (
+    add_size_option,
+    add_threads_option,
+    add_zero_based_option,
+    positive_int,
+)
+from bot.cli.solve_input import read_stdin
 from bot.cli.solve_output import Analysis
+from bot.cli.solve_progress import showing_progress
 from bot.engine import Engine
-from bot.errors import FourcastError, MalformedError
+from bot.engine.allowance import Allowance
+from bot.errors import FourcastError, IllegalError, MalformedError
 from bot.limits import Limit
-from bot.protocols.riddles import read_field
-from bot.result import Result, outcome_of
-from bot.state import MatchState
-from bot.textfile import LINE_TOO_LONG, read_lines
-
-_FIELD_PREFIX = re.compile(r"update\s+game\s+field", re.IGNORECASE)
-_SCORED_LINE = re.compile(r"([0-9]{2,})\s+([+-]?[0-9]{1,2})")
+from bot.notation import parse, parse_entry
+from bot.notation.entries import Entry
+from bot.notation.written import Context, Written
+from bot.protocols.codingame import is_codingame_greeting
+from bot.result import best_of
+from bot.textfile import excerpt
+from bot.tools.notation import Position, position_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,123 +41,111 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "positions",
         nargs="*",
         metavar="POSITION",
-        help="moves such as 4453, or a protocol field (default: one a line from stdin)",
+        help="moves such as 4453, a link or a grid (default: read from stdin)",
     )
     parser.add_argument("--weak", action="store_true", help="only win, draw or loss: 1, 0 or -1")
     parser.add_argument("--all", action="store_true", help="score every column")
     parser.add_argument("--pv", action="store_true", help="add the line of best play")
-    parser.add_argument("--no-book", action="store_true", help="do not use the value table")
+    parser.add_argument("--no-book", action="store_true", help="use no value table")
     add_threads_option(parser)
     parser.add_argument(
         "--table-mb", type=positive_int, default=64, metavar="N", help="table size (default: 64)"
     )
     parser.add_argument("--time", type=positive_int, metavar="MS", help="limit for each position")
     add_size_option(parser)
+    add_zero_based_option(parser)
+    parser.add_argument("--chance", action="store_true", help="print estimates as ~12:53%%")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+    pons = parser.add_argument_group("in place of Pascal Pons's solver, with its output")
+    pons.add_argument("-w", action="store_true", help="weak: only the sign of a score counts")
+    pons.add_argument("-a", action="store_true", help="score every column, a full one as -1000")
+    pons.add_argument("--stats", action="store_true", help="add the nodes and the microseconds")
 
 
 def run(args: argparse.Namespace) -> int:
-    engine = Engine(args.table_mb, args.threads, book=not args.no_book)
-    if args.json:
-        describe = solve_output.as_json
-    elif sys.stdout is not None and sys.stdout.isatty():
-        describe = solve_output.as_picture
-    else:
-        describe = solve_output.as_line
-
-    status = 0
-    for place, text in _inputs(args.positions):
-        try:
-            name, board = read_position(text, *args.size)
-        except FourcastError as error:
-            print(f"fourcast solve: {place}: {error}", file=sys.stderr)
-            status = 1
-        else:
-            print(describe(_analyse(engine, name, board, args)), flush=True)
-    return status
+    solver = _Solver(args)
+    for number, text in enumerate(args.positions, 1):
+        solver.answer(f"argument {number}", partial(_read_argument, text, args))
+    if not args.positions and sys.stdin is not None:
+        if sys.stdin.isatty():
+            print("Type a position, such as 4453, or paste a grid. Ctrl-D quits.", file=sys.stderr)
+        context = Context(args.size[0], args.size[1], args.zero_based)
+        read_stdin(context, solver.answer_entry, solver.as_pons)
+    return int(solver.refused or (solver.passed_over and not solver.answered))
 
 
-def read_position(text: str | None, width: int, height: int) -> tuple[str, Board]:
-    """The position in a line, and a name for it that holds no spaces."""
-    if text is None:
-        raise MalformedError(LINE_TOO_LONG)
-    text = text.replace("\ufeff", "").strip()
-    prefix = _FIELD_PREFIX.match(text)
-    if prefix or _looks_like_a_field(text, width * height):
-        field = text[prefix.end() :] if prefix else text
-        return "".join(field.split()), _board_in_field(field, width, height)
-
-    # Test sets put a score after the moves, and "4453 2" must not be solved as 44532.
-    scored = _SCORED_LINE.fullmatch(text)
-    # Two digits may also be one column of a wide board, or the first of some pairs.
-    if scored and len(scored[1]) == 2 and (width > 9 or scored[2].isdigit() and len(scored[2]) > 1):
-        scored = None
-    if scored and abs(int(scored[2])) <= (width * height + 1) // 2:
-        raise MalformedError(
-            f"the final {scored[2]} looks like a score: remove it, or join it to the moves"
-        )
+def _read_argument(text: str, args: argparse.Namespace) -> Written:
     try:
-        board = Board.from_string(text, width, height)
+        return parse(text, args.size[0], args.size[1], args.zero_based)
     except MalformedError:
         if os.path.isfile(text):
             raise MalformedError(f"a file is read from stdin: fourcast solve < {text}") from None
         raise
-    if text and not board.discs:
-        raise MalformedError("there are separators but no moves")
-    return move_string(parse_moves(text, width), width), board
 
 
-def _looks_like_a_field(text: str, cells: int) -> bool:
-    symbols = [symbol.strip() for symbol in text.split(",")]
-    # A full riddles.io field has no dot, but no move string has a column 0.
-    is_full = len(symbols) == cells and set(symbols) == {"0", "1"}
-    return len(symbols) > 1 and (";" in text or "." in symbols or is_full)
+class _Solver:
+    """Answers positions on stdout, and says on stderr what it refused or assumed."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self._args = args
+        self._engine = Engine(args.table_mb, args.threads, book=not args.no_book)
+        self._said: set[str] = set()
+        self.as_pons = (args.w or args.a or args.stats) and not args.json
+        self.answered = self.refused = self.passed_over = False
+        self._describe: Callable[[Analysis], str]
+        if args.json:
+            self._describe = solve_output.as_json
+        elif self.as_pons:
+            self._describe = partial(solve_output.as_pons, stats=args.stats)
+        elif sys.stdout is not None and sys.stdout.isatty():
+            self._describe = solve_output.as_picture
+        else:
+            self._describe = partial(solve_output.as_line, chances=args.chance)
+
+    def answer_entry(self, entry: Entry) -> None:
+        if entry.line == 1 and is_codingame_greeting(entry.text) and not self._args.zero_based:
+            # Its lists of columns would each be scored as a game.
+            raise MalformedError("line 1 starts a CodinGame log, which `fourcast review` reads")
+        if entry.is_prose and not self.as_pons:
+            _say(f"line {entry.line}", f"passed over {excerpt(entry.text)}, which is no position")
+            self.passed_over = True
+        else:
+            self.answer(f"line {entry.line}", partial(parse_entry, entry))
+
+    def answer(self, place: str, read: Callable[[], Written]) -> None:
+        try:
+            position = position_of(read())
+            if self.as_pons and position.board.winner:
+                raise IllegalError("the game is already won")
+        except FourcastError as error:
+            _say(place, error)
+            self.refused = True
+            if self._args.stats and self.as_pons:
+                print(flush=True)  # as the version of his solver that printed them does
+            return
+        if position.assumed and position.assumed not in self._said:
+            _say(place, position.assumed)
+            self._said.add(position.assumed)
+        with showing_progress(self._engine, position.name):
+            analysis = _analyse(self._engine, position, self._args)
+        print(self._describe(analysis), flush=True)
+        self.answered = True
 
 
-def _board_in_field(text: str, width: int, height: int) -> Board:
-    state = MatchState((width, height))
-    state.apply_field(read_field(text))
-    return state.board
+def _say(place: str, message: object) -> None:
+    print(f"fourcast solve: {place}: {message}", file=sys.stderr)
 
 
-def _inputs(arguments: list[str]) -> Iterator[tuple[str, str | None]]:
-    """Each position's text, after the words that say where it came from."""
-    for number, argument in enumerate(arguments, 1):
-        yield f"argument {number}", argument
-    if arguments or sys.stdin is None:
-        return
-    if sys.stdin.isatty():
-        print("Type a position a line, such as 4453. Ctrl-D quits.", file=sys.stderr)
-    for number, line in read_lines(sys.stdin.buffer):
-        if line is None or line.strip():
-            yield f"line {number}", line
-
-
-def _analyse(engine: Engine, name: str, board: Board, args: argparse.Namespace) -> Analysis:
+def _analyse(engine: Engine, position: Position, args: argparse.Namespace) -> Analysis:
+    name, board, weak = position.name, position.board, args.weak or args.w
     if board.is_over:
-        return Analysis(name, board)
-    started = time.monotonic()
+        return Analysis(name, board, columns={} if args.a else None)
+    allowance = Allowance(Limit(seconds=args.time / 1000)) if args.time else None
 
     def time_left() -> Limit | None:
-        if args.time is None:
-            return None
-        return Limit(seconds=max(args.time / 1000 - (time.monotonic() - started), 0.0))
+        return allowance.limit() if allowance else None
 
-    columns = engine.score_columns(board, time_left(), args.weak) if args.all else None
-    result = _best_of(columns) if columns else engine.solve(board, time_left(), args.weak)
+    columns = engine.score_columns(board, time_left(), weak) if args.all or args.a else None
+    result = best_of(columns.values()) if columns else engine.solve(board, time_left(), weak)
     line = engine.principal_variation(board, time_left()) if args.pv else None
-    return Analysis(name, board, result, columns, line, args.weak)
-
-
-def _best_of(columns: dict[int, Result]) -> Result:
-    """The position's score, from the scores of its moves."""
-    results = columns.values()
-    lower, upper = max(r.lower for r in results), max(r.upper for r in results)
-    nodes, seconds = max(r.nodes for r in results), max(r.seconds for r in results)
-    if outcome_of(lower, upper) is None:
-        # A proven draw is worth 0 in the estimate's units too.
-        value = max(r.score for r in results if r.outcome != -1)
-        return Result(None, value, lower, upper, "estimate", "estimate", nodes, seconds)
-    kind = "exact" if lower == upper else "bound"
-    source = "book" if all(r.source == "book" for r in results) else "proof"
-    return Result(None, lower if lower > 0 else upper, lower, upper, kind, source, nodes, seconds)
+    return Analysis(name, board, result, columns, line, weak)

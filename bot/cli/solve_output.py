@@ -1,4 +1,4 @@
-"""The three ways in which `fourcast solve` shows a position: a line, JSON and a picture."""
+"""How `fourcast solve` shows a position: as a line, as Pons's line, as JSON or as a picture."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ import json
 from typing import NamedTuple
 
 from bot.board import Board, move_string
-from bot.result import Result, moves_to_end
+from bot.result import Result, moves_to_end, score_range, score_text, verdict
+from bot.tools.text import percent
 
 _NOT_AVAILABLE = "-"
+_PONS_FULL_COLUMN = "-1000"
 
 
 class Analysis(NamedTuple):
@@ -22,16 +24,35 @@ class Analysis(NamedTuple):
     weak: bool = False
 
 
-def as_line(analysis: Analysis) -> str:
+def as_line(analysis: Analysis, chances: bool) -> str:
     """`MOVES SCORE`, or a score for each column, and then the best line."""
     name, board, result, columns, best_line, weak = analysis
     if result is None:
         return f"{name} finished: {_ending(board)}"
     scored = [result] if columns is None else [columns.get(c) for c in range(board.width)]
-    words = [name, *(_score_text(each, weak) for each in scored)]
+    words = [name, *(_score_text(each, weak, chances) for each in scored)]
     if best_line is not None:
         words.append(move_string(best_line, board.width) or _NOT_AVAILABLE)
     return " ".join(words)
+
+
+def as_pons(analysis: Analysis, stats: bool) -> str:
+    """His weak solver gives the exact score of a four that is ready to play, and so does this."""
+    name, board, result, columns, best_line, weak = analysis
+    worst, best = score_range(board)
+    if columns is None:
+        score = _score_text(result, weak) if result else "0"
+        scores = [str(best) if board.winning_moves else score]
+    else:
+        texts = dict.fromkeys(board.legal_moves, str(worst))
+        texts |= {column: _score_text(columns[column], weak) for column in board.safe_moves}
+        texts |= dict.fromkeys(board.winning_moves, str(best))
+        scores = [texts.get(column, _PONS_FULL_COLUMN) for column in range(board.width)]
+    if stats:
+        scores += [str(result.nodes), str(round(result.seconds * 1e6))] if result else ["0", "0"]
+    if best_line:
+        scores.append(move_string(best_line, board.width))
+    return " ".join([name, *scores])
 
 
 def as_json(analysis: Analysis) -> str:
@@ -75,16 +96,12 @@ def _ending(board: Board) -> str:
     return f"the {'first' if board.winner == 1 else 'second'} player won"
 
 
-def _score_text(result: Result | None, weak: bool) -> str:
+def _score_text(result: Result | None, weak: bool, chances: bool = False) -> str:
     if result is None:
         return _NOT_AVAILABLE
-    if result.kind == "estimate":
-        return f"~{result.score}"
-    if weak:
-        return str(result.outcome)
-    if result.kind == "bound":
-        return f"{'>=' if result.score > 0 else '<='}{result.score}"
-    return str(result.score)
+    if chances and result.kind == "estimate" and result.chance is not None:
+        return f"{score_text(result)}:{percent(result.chance)}"
+    return str(result.outcome) if weak and result.kind != "estimate" else score_text(result)
 
 
 def _score_record(board: Board, result: Result, weak: bool) -> dict[str, object]:
@@ -95,6 +112,7 @@ def _score_record(board: Board, result: Result, weak: bool) -> dict[str, object]
         "lower": result.lower,
         "upper": result.upper,
         "outcome": result.outcome,
+        "chance": None if result.chance is None else round(result.chance, 3),
         "moves_to_end": moves_to_end(board, result.score) if decisive else None,
         "source": result.source,
     }
@@ -102,12 +120,8 @@ def _score_record(board: Board, result: Result, weak: bool) -> dict[str, object]
 
 def _verdict(board: Board, result: Result, weak: bool) -> str:
     if result.kind == "estimate":
-        return f"not proven in time (estimate {result.score})"
-    if result.score == 0:
-        return "draws (score 0)"
-    verb = "wins" if result.score > 0 else "loses"
-    if weak:
-        return verb
-    moves = moves_to_end(board, result.score)
-    at_most = " or fewer" if result.kind == "bound" else ""
-    return f"{verb} in {moves}{at_most} (score {_score_text(result, weak)})"
+        chance = "" if result.chance is None else f", a {percent(result.chance)} chance of winning"
+        return f"not proven in time (estimate {result.score}{chance})"
+    if weak and result.score:
+        return "wins" if result.score > 0 else "loses"
+    return f"{verdict(board, result, or_fewer=True)} (score {score_text(result)})"

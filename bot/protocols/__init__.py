@@ -1,4 +1,4 @@
-"""One module a platform: lines of text to messages, and moves back to text."""
+"""One module a platform: what its referee says to messages, and actions to replies."""
 
 from __future__ import annotations
 

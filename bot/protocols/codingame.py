@@ -10,8 +10,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bot.protocols.messages import (
+    STEAL,
     UNKNOWN_CELL,
-    Fault,
+    BadInput,
     Field,
     Request,
     Setting,
@@ -23,13 +24,10 @@ from bot.textfile import excerpt
 if TYPE_CHECKING:
     from bot.protocols.messages import Message
 
-STEAL_REPLY = "STEAL"
-
 _CODINGAME_WIDTH = 9
 _CODINGAME_HEIGHT = 7
 _FIRST_TURN_MS = 1000
 _LATER_TURN_MS = 100
-_STEAL_ACTION = -2
 
 
 def is_codingame_greeting(line: str) -> bool:
@@ -60,7 +58,7 @@ class CodinGameWire(Wire):
         number = read_integer(text)
         faults: list[Message] = []
         if number is None:
-            faults.append(Fault(f"expected a number or a row, not {excerpt(text)}"))
+            faults.append(BadInput(f"expected a number or a row, not {excerpt(text)}"))
         # An unreadable line takes the place of a number: to reply early is safe, to wait is not.
         if self._lines_due:
             return faults + self._read_action(number)
@@ -70,8 +68,8 @@ class CodinGameWire(Wire):
             self._turn = number
         return faults
 
-    def reply(self, column: int) -> str:
-        return str(column)
+    def reply(self, action: int) -> str:
+        return "STEAL" if action == STEAL else str(action)
 
     def _is_row(self, text: str) -> bool:
         cells = sum(symbol in ".01" for symbol in text)
@@ -85,7 +83,7 @@ class CodinGameWire(Wire):
         self._lines_due = 0
         if len(self._rows) <= _CODINGAME_HEIGHT:
             self._rows.append(row)
-        return [Fault("the turn before this row is incomplete")] if cut_short else []
+        return [BadInput("the turn before this row is incomplete")] if cut_short else []
 
     def _read_action_count(self, count: int | None) -> list[Message]:
         messages: list[Message] = [
@@ -95,7 +93,7 @@ class CodinGameWire(Wire):
         ]
         if count is None or not 0 <= count <= _CODINGAME_WIDTH + 1:
             if count is not None:
-                messages.append(Fault(f"{count} cannot be the number of valid actions"))
+                messages.append(BadInput(f"{count} cannot be the number of valid actions"))
             count = min(self._rows[0].count("."), _CODINGAME_WIDTH)
         self._rows, self._lines_due, self._may_steal = [], count + 1, False
         return messages
@@ -103,7 +101,7 @@ class CodinGameWire(Wire):
     def _read_action(self, action: int | None) -> list[Message]:
         self._lines_due -= 1
         if self._lines_due:
-            self._may_steal = self._may_steal or action == _STEAL_ACTION
+            self._may_steal = self._may_steal or action == STEAL
             return []
         time_ms = _FIRST_TURN_MS if self._first_turn else _LATER_TURN_MS
         self._first_turn = False

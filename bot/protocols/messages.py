@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 # A cell is 0 (empty), 1 (first player), 2 (second player) or this.
 UNKNOWN_CELL = -1
+# An action is a column or this, CodinGame's number for taking over the first disc.
+STEAL = -2
 
 
 class Setting(NamedTuple):
@@ -24,6 +26,7 @@ class Field(NamedTuple):
     cells: tuple[int, ...]
     width: int | None = None  # None where the text does not mark the rows
     fault: str | None = None  # why the cells cannot be taken as a position
+    sets_size: bool = False  # whether its rows overrule the size that the board has had so far
 
 
 class Request(NamedTuple):
@@ -33,27 +36,35 @@ class Request(NamedTuple):
     banked: bool = True  # whether time_ms is a bank, or is for this turn alone
     steal_rule: bool = False  # whether the second player of this game may take the first disc
     may_steal: bool = False  # whether we may take it now
+    free_ms: int | None = None  # what each move gets before it draws on the bank
+    last_resort: int | None = None  # the column to play if the field before it is refused
 
 
-class Fault(NamedTuple):
+class Reply(NamedTuple):
+    """The column that a recording shows as the answer to the last request."""
+
+    column: int
+
+
+class BadInput(NamedTuple):
     """Something in the line could not be read."""
 
     cause: str
 
 
 if TYPE_CHECKING:
-    Message: TypeAlias = Setting | Field | Request | Fault
+    Message: TypeAlias = Setting | Field | Request | Reply | BadInput
 
 
 class Wire:
     """One side of a conversation with a referee."""
 
     def read(self, line: str) -> list[Message]:
-        """The messages that this line completes. Never raises: bad text gives a Fault."""
+        """The messages that this line completes. Never raises: bad text gives a BadInput."""
         raise NotImplementedError
 
-    def reply(self, column: int) -> str:
-        """The line that plays `column`."""
+    def reply(self, action: int) -> str:
+        """The line that plays `action`."""
         raise NotImplementedError
 
 

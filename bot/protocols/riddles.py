@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from bot.protocols.messages import (
     UNKNOWN_CELL,
-    Fault,
+    BadInput,
     Field,
+    Reply,
     Request,
     Setting,
     Wire,
@@ -45,7 +46,7 @@ class RiddlesWire(Wire):
     def read(self, line: str) -> list[Message]:
         words = line.lower().split()
         if not words or words[0] in _DUMP_WORDS or " ".join(words[:4]).startswith(_DUMP_PREFIXES):
-            return []
+            return _read_reply(line)
         if words[0] == "settings":
             return _read_setting(words[1:])
         if words[:3] == ["update", "game", "field"]:
@@ -54,10 +55,10 @@ class RiddlesWire(Wire):
             return _read_round(" ".join(words[3:]))
         if words[:2] == ["action", "move"]:
             return _read_request(" ".join(words[2:]))
-        return [Fault(f"unknown line {excerpt(line.strip())}")]
+        return [BadInput(f"unknown line {excerpt(line.strip())}")]
 
-    def reply(self, column: int) -> str:
-        return f"place_disc {column}"
+    def reply(self, action: int) -> str:
+        return f"place_disc {action}"
 
 
 def read_field(text: str) -> Field:
@@ -81,29 +82,39 @@ def _read_setting(words: list[str]) -> list[Message]:
     if key in _UNUSED_SETTINGS:
         return []
     if key not in _SIZE_SETTINGS and key not in _GREATEST_VALUES:
-        return [Fault(f"unknown setting {excerpt(key)}")]
+        return [BadInput(f"unknown setting {excerpt(key)}")]
     text = " ".join(words[1:])
     value = read_integer(text)
     if value is None:
-        return [Fault(f"{key} must be a whole number, not {excerpt(text)}")]
+        return [BadInput(f"{key} must be a whole number, not {excerpt(text)}")]
     if key in _SIZE_SETTINGS:
         return [Setting(_SIZE_SETTINGS[key], value)]
     if not 0 <= value <= _GREATEST_VALUES[key]:
-        return [Fault(f"{key} must be from 0 to {_GREATEST_VALUES[key]}, not {value}")]
+        return [BadInput(f"{key} must be from 0 to {_GREATEST_VALUES[key]}, not {value}")]
     return [Setting(key, value)]
+
+
+def _read_reply(line: str) -> list[Message]:
+    """A dump repeats the bot's reply, bare or in quotes. Its other remarks say nothing to a bot."""
+    lead, _, rest = " ".join(line.lower().replace('"', " ").split()).partition("place_disc ")
+    column = read_integer(rest) if lead in ("", "output from your bot: ") else None
+    return [] if column is None else [Reply(column)]
 
 
 def _read_round(text: str) -> list[Message]:
     # Dumps disagree on what a round counts, so the number is checked and not used.
     if read_integer(text) is None:
-        return [Fault(f"the round must be a whole number, not {excerpt(text)}")]
+        return [BadInput(f"the round must be a whole number, not {excerpt(text)}")]
     return []
 
 
 def _read_request(text: str) -> list[Message]:
     bank_ms = read_integer(text)
     if bank_ms is None:
-        return [Fault(f"the time bank must be a whole number, not {excerpt(text)}"), Request(None)]
+        return [
+            BadInput(f"the time bank must be a whole number, not {excerpt(text)}"),
+            Request(None),
+        ]
     if bank_ms > _DAY_MS:
-        return [Fault(f"a time bank of {bank_ms} ms is more than a day"), Request(None)]
+        return [BadInput(f"a time bank of {bank_ms} ms is more than a day"), Request(None)]
     return [Request(bank_ms)]

@@ -13,9 +13,9 @@ from functools import partial
 from pathlib import Path
 
 from bot.cli.options import board_size, positive_int
-from bot.jobs import run_jobs
+from bot.tools.jobs import run_jobs
 from tests.acceptance.uploads import count_errors
-from tests.bundle.kaggle_games import play_episode, unpack_upload
+from tests.tools.bundle.kaggle_games import play_episode, unpack_upload
 
 USUAL_SIZE = (7, 6)
 
@@ -49,6 +49,7 @@ def main():
     parser.add_argument("--games", type=positive_int, default=4)
     parser.add_argument("--workers", type=positive_int, default=1)
     parser.add_argument("--other-size", type=board_size, default=(6, 5), metavar="WxH")
+    parser.add_argument("--archive", type=Path, help="one that was made elsewhere")
     args = parser.parse_args()
     runs = [
         (name, USUAL_SIZE, seed) for name in ("negamax", "random") for seed in range(args.games)
@@ -60,7 +61,8 @@ def main():
     ]
     pairings.append((("fourcast", "fourcast"), USUAL_SIZE, 0))
     with tempfile.TemporaryDirectory() as folder:
-        jobs = run_jobs(partial(play, unpack_upload(Path(folder))), pairings, args.workers)
+        main_path = unpack_upload(Path(folder), args.archive)
+        jobs = run_jobs(partial(play, main_path), pairings, args.workers)
         verdicts = [report(pairing, episode) for pairing, episode in jobs]
     print(f"{sum(verdicts)} of {len(verdicts)} games without a fault")
     return 0 if all(verdicts) else 1

@@ -3,31 +3,27 @@
     python -m tests.acceptance.match --games 200 --clock 10+0.2
     python -m tests.acceptance.match --games 500 --clock 1+0.02
 
-Exits with 1 after a forfeit or a result given away. Linux only: memory is read from /proc.
+Exits with 1 after a forfeit or a result given away.
 """
 
 import argparse
 import compileall
 import random
-import re
 import shlex
 import statistics
 import sys
-import tempfile
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from tqdm import tqdm
 
-from bot.arena.conditions import conditions_for
-from bot.arena.game import Game
-from bot.arena.players import CommandPlayer, FunctionPlayer
-from bot.arena.referee import play_game
 from bot.board import move_string
 from bot.cli.options import positive_int
-from bot.jobs import run_jobs
+from bot.tools.arena.conditions import conditions_for
+from bot.tools.arena.game import Game
+from bot.tools.arena.players import CommandPlayer, FunctionPlayer
+from bot.tools.arena.referee import play_game
+from bot.tools.jobs import run_jobs
 from tests.acceptance import oracle
 from tests.match.support import ROOT
 
@@ -42,24 +38,6 @@ class Outcome(NamedTuple):
     errors: list[int]  # the number of discs before each move that gave a result away
     peak_mb: float
     stderr: str
-
-
-class WatchedBot(CommandPlayer):
-    """The bot's process, with its peak memory read just before it ends."""
-
-    def __init__(self, options, pid_file):
-        bot = f"{shlex.quote(sys.executable)} -m bot {options}"
-        super().__init__(f"echo $$ > {shlex.quote(pid_file)}; exec {bot}", name="fourcast")
-        self._pid_file = Path(pid_file)
-        self.peak_mb = 0.0
-
-    def finish(self):
-        # A bot that crashed has no status left, and the forfeit is reported anyway.
-        with suppress(OSError):
-            status = Path("/proc", self._pid_file.read_text().strip(), "status").read_text()
-            if found := re.search(r"VmHWM:\s*(\d+) kB", status):
-                self.peak_mb = int(found[1]) * 1024 / 1e6
-        super().finish()
 
 
 def opponent(rng, slip_rate):
@@ -83,15 +61,17 @@ def play_and_judge(args, number):
     rng = random.Random(f"{args.seed}:{number}")
     seat = number % 2
     theirs = opponent(rng, SLIP_RATES[number // 2 % len(SLIP_RATES)])
-    with tempfile.NamedTemporaryFile() as pid_file:
-        ours = WatchedBot(args.bot_options, pid_file.name)
-        players = (theirs, ours) if seat else (ours, theirs)
-        game = play_game(*players, conditions_for(clock=args.clock))
+    command = f"{shlex.quote(sys.executable)} -m bot {args.bot_options}"
+    ours = CommandPlayer(command, name="fourcast")
+    players = (theirs, ours) if seat else (ours, theirs)
+    game = play_game(*players, conditions_for(clock=args.clock))
+    if ours.habits:
+        raise RuntimeError(f"stdout held more than plain moves: {ours.habits}")
     if game.forfeit and game.forfeit.seat != seat:
         raise RuntimeError(f"the opponent failed: {game.forfeit}")
     moves = game.moves
     errors = [n for n in range(seat, len(moves), 2) if oracle.gives_away(moves[:n], moves[n])]
-    return Outcome(game, seat, errors, ours.peak_mb, ours.stderr)
+    return Outcome(game, seat, errors, ours.peak_bytes / 1e6, ours.stderr)
 
 
 def report(outcomes, clock):

@@ -15,8 +15,8 @@ from bot.agents import create_agent
 from bot.board import Board
 from bot.cli.options import positive_int
 from bot.engine import Engine
-from bot.jobs import progress, run_jobs
 from bot.limits import Limit
+from bot.tools.jobs import progress, run_jobs
 from bot.tuning.lost_games import lost_opening, play_out
 
 PANEL = [

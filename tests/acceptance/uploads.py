@@ -19,21 +19,20 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from bot.agents import create_agent
-from bot.arena.conditions import conditions_for
-from bot.arena.game import Game
-from bot.arena.openings import endless_openings
-from bot.arena.players import CommandPlayer, FunctionPlayer
-from bot.arena.referee import play_game
-from bot.arena.rules import STEAL
 from bot.board import move_string
-from bot.bundle import TARGETS
-from bot.bundle.archives import unpack_zip, write_files
-from bot.bundle.riddles import find_python_36
-from bot.bundle.trial import ISOLATION
 from bot.cli.options import positive_int
-from bot.jobs import run_jobs
+from bot.tools.arena.conditions import conditions_for
+from bot.tools.arena.game import Game
+from bot.tools.arena.openings import endless_openings
+from bot.tools.arena.players import CommandPlayer, FunctionPlayer
+from bot.tools.arena.referee import play_game
+from bot.tools.arena.rules import STEAL
+from bot.tools.bundle.archives import unpack_zip, write_files
+from bot.tools.bundle.riddles import find_python_36
+from bot.tools.bundle.trial import ISOLATION
+from bot.tools.jobs import run_jobs
 from tests.acceptance import oracle
-from tests.acceptance.match import WatchedBot
+from tests.tools.bundle.uploads import upload
 
 # On riddles.io the opponent's first moves are given: every pair of columns, then random triples.
 FIRST_REPLIES = list(itertools.product(range(7), repeat=2))
@@ -44,12 +43,6 @@ class Played(NamedTuple):
     game: Game
     seat: int
     peak_mb: float
-
-
-class WatchedUpload(WatchedBot):
-    def __init__(self, command, pid_file, protocol):
-        super().__init__("", pid_file)
-        CommandPlayer.__init__(self, f"echo $$ > {shlex.quote(pid_file)}; exec {command}", protocol)
 
 
 def play(args, command, number):
@@ -77,21 +70,22 @@ def play(args, command, number):
 
     theirs = FunctionPlayer(f"alphabeta:depth={depth}", choose)
     theirs.timed = False
-    with tempfile.NamedTemporaryFile() as pid_file:
-        ours = WatchedUpload(command, pid_file.name, args.target)
-        players = (theirs, ours) if seat else (ours, theirs)
-        game = play_game(*players, conditions_for(args.target, args.clock), opening)
+    ours = CommandPlayer(command, args.target)
+    players = (theirs, ours) if seat else (ours, theirs)
+    game = play_game(*players, conditions_for(args.target, args.clock), opening)
     if game.forfeit and game.forfeit.seat != seat:
         raise RuntimeError(f"the opponent failed: {game.forfeit}")
-    return Played(game, seat, ours.peak_mb)
+    return Played(game, seat, ours.peak_bytes / 1e6)
 
 
 def unpack(target, folder):
     """Make the upload in `folder`, and return the command that runs it."""
-    upload, python = TARGETS[target].build(), sys.executable
+    python = sys.executable
     if target == "riddles":
         python = find_python_36() or sys.exit("no Python 3.6 found: set FOURCAST_PYTHON36")
-    write_files(unpack_zip(upload) if target == "riddles" else {"main.py": upload}, folder)
+        write_files(unpack_zip(upload("bot.zip").data), folder)
+    else:
+        write_files({"main.py": upload("bot.py").data}, folder)
     return shlex.join([python, *ISOLATION, str(folder / "main.py")])
 
 
@@ -100,30 +94,38 @@ def count_errors(moves, seat):
     return sum(oracle.gives_away(moves[:n], moves[n]) for n in range(seat, len(moves), 2))
 
 
-def report(target, results):
-    """Print the figures, and return whether the targets are met."""
+def report_games(results):
+    """Print the figures, and return the score and the slowest first and later replies."""
     points = [game.points(seat) for game, seat, _ in results]
     forfeits = [game for game, _, _ in results if game.forfeit]
-    times = [game.times_ms(seat) for game, seat, _ in results]
+    times = [game.times_ms(seat) for game, seat, _ in results if game.times_ms(seat)]
     first = max(each[0] for each in times)
     later = max(ms for each in times for ms in each[1:] or [0])
     for game in forfeits:
-        print(f"forfeit after {move_string(game.moves, 9)}: {game.forfeit.detail}")
+        loser, moves = game.players[game.forfeit.seat], move_string(game.moves, 9)
+        print(f"forfeit by {loser} after {moves}: {game.forfeit.detail}")
     print(f"games:              {len(results)}, {len({r.game.moves for r in results})} distinct")
     print(f"won, drawn, lost:   {points.count(1)}, {points.count(0.5)}, {points.count(0)}")
     print(f"score:              {sum(points) / len(points):.1%}")
     print(f"forfeits:           {len(forfeits)}")
     print(f"slowest reply:      {first:.0f} ms first (start-up included), {later:.0f} ms later")
-    peak_mb = max(result.peak_mb for result in results)
-    print(f"peak memory:        {peak_mb:.0f} MB")
+    print(f"peak memory:        {max(result.peak_mb for result in results):.0f} MB")
+    return sum(points) / len(points), first, later
+
+
+def report(target, results):
+    """Print the figures, and return whether the targets are met."""
+    score, first, later = report_games(results)
+    faultless = not any(result.game.forfeit for result in results)
     if target == "codingame":
         print(f"stolen:             {sum(result.game.stolen for result in results)}")
-        return sum(points) >= 0.9 * len(points) and first <= 900 and later <= 85 and not forfeits
+        return score >= 0.9 and first <= 900 and later <= 85 and faultless
 
     errors = [count_errors(game.moves, seat) for game, seat, _ in results]
-    moves = sum(map(len, times))
+    moves = sum(len(game.times_ms(seat)) for game, seat, _ in results)
     print(f"results given away: {sum(errors)} in {moves} moves, in {sum(map(bool, errors))} games")
-    return points.count(1) >= 0.95 * len(points) and peak_mb <= 200 and not forfeits
+    wins = sum(game.winner == seat for game, seat, _ in results)
+    return wins >= 0.95 * len(results) and max(r.peak_mb for r in results) <= 200 and faultless
 
 
 def main():

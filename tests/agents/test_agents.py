@@ -1,9 +1,11 @@
 """What every agent promises, and the simple ones' rules."""
 
+import pickle
 import subprocess
 import sys
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from bot.agents import AGENT_NAMES, create_agent
@@ -142,6 +144,28 @@ def test_native_agents_say_why_they_cannot_play(name, monkeypatch):
     monkeypatch.setenv("FOURCAST_KERNEL", "python")
     with pytest.raises(ResourceError, match="needs the compiled kernel"):
         create_agent(name)
+
+
+@pytest.mark.parametrize("spec", ["easy", "mcts:playouts=50", "perfect:from=30,depth=2"])
+def test_an_agent_pickles_as_its_spec_and_seed(spec):
+    agent = create_agent(spec, np.int64(7))
+    first = [agent.choose(Board([column])).column for column in range(7)]
+    copy = pickle.loads(pickle.dumps(agent))
+    assert [copy.choose(Board([column])).column for column in range(7)] == first
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: create_agent(None),
+        lambda: create_agent("easy", seed="7"),
+        lambda: create_agent("easy").choose("4453"),
+        lambda: create_agent("easy").choose(Board(), 0.5),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_refused(call):
+    with pytest.raises(UnsupportedError):
+        call()
 
 
 def test_only_the_agent_named_is_imported():

@@ -1,20 +1,25 @@
+import weakref
+
 import pytest
 
 import openings
 from bot.agents import create_agent
-from bot.agents.allowance import Allowance
 from bot.board import Board
-from bot.books.crew import Crew
-from bot.books.match_build import build_match_book
-from bot.books.recipe import MatchRecipe
 from bot.engine import Engine
+from bot.engine.allowance import Allowance
+from bot.errors import BookError
 from bot.limits import Limit
+from bot.protocols.messages import STEAL
+from bot.tools.books.match_build import build_match_book
+from bot.tools.books.pool import WorkerPool
+from bot.tools.books.recipe import MatchRecipe
+from openings.container import ESTIMATE_BOOK, pack
 from tests.agents.positions import quiet_boards
 
 
 @pytest.fixture(scope="module")
 def book_bytes():
-    return build_match_book(MatchRecipe(5, 4, max_plies=3, traps=False), Crew())
+    return build_match_book(MatchRecipe(5, 4, max_plies=3, traps=False), WorkerPool())
 
 
 @pytest.fixture
@@ -84,6 +89,27 @@ def test_the_book_answers_and_seeds_the_table(book_path, history, monkeypatch):
     assert seeded == [(board, entry.lower, entry.upper)]
 
 
+def test_a_spec_names_a_book_which_must_be_sound(book_path):
+    path = book_path.rename(book_path.with_name("Mixed Case.book"))
+    agent = create_agent(f"perfect:Book={path},traps=OFF", book="overruled")
+    assert agent.choose(Board([0], 5, 4)).source == "book"
+    with pytest.raises(BookError, match=r"small\.book"):
+        create_agent(f"perfect:book={book_path}")
+
+
+def test_memory_that_runs_out_in_the_middle_of_a_move_costs_only_table(monkeypatch, scored_boards):
+    def choose(engine, *arguments, real=Engine.choose, **options):
+        if engine._table_mb > 4:
+            raise MemoryError
+        return real(engine, *arguments, **options)
+
+    monkeypatch.setattr(Engine, "choose", choose)
+    warnings, (board, results) = [], scored_boards[0]
+    agent = create_agent("perfect:traps=off", warn=warnings.append)
+    assert agent.choose(board).score == best(results).score
+    assert len(warnings) == 1
+
+
 @pytest.mark.parametrize("fault", ["missing", "truncated", "wrong size"])
 def test_a_bad_book_warns_once_and_play_goes_on(book_path, book_bytes, fault):
     if fault == "missing":
@@ -113,3 +139,41 @@ def test_optional_work_ends_by_the_soft_limit_and_before_the_hard_one():
     allowance.nodes = 200
     assert allowance.optional_limit(0.5) == Limit(nodes=400)
     assert allowance.optional_limit(1, 300) == Limit(nodes=300)
+
+
+def test_on_9x7_the_book_answers_with_estimates_and_then_the_network_does():
+    agent, board = create_agent("perfect:table_mb=4"), Board([4], 9, 7)
+    result = agent.choose(board)
+    advice = openings.default_estimates(9, 7).lookup(board.mover, board.occupied)
+    assert (result[:2], result.source, result.kind) == (advice, "book", "estimate")
+    assert 0 < result.chance < 1 and result.outcome is None
+    result = agent.choose(Board([0, 8] * 2 + [8, 0] * 2, 9, 7), Limit(nodes=2000))
+    assert result.source == "estimate" and 0 < result.chance < 1
+
+
+def test_a_book_of_estimates_can_be_named_and_decides_the_steal(tmp_path):
+    path, empty = tmp_path / "own.estimates", Board((), 9, 7)
+    first_discs = {0: bytes([0, 0xF0, 5]), 1: bytes([0, 0xF4, 256 - 2])}
+    path.write_bytes(pack(ESTIMATE_BOOK, 9, 7, {"max_discs": "1"}, first_discs))
+    agent = create_agent(f"perfect:table_mb=1,book={path}")
+    assert agent.opening_action(empty, False) == 4
+    assert [agent.opening_action(empty.play(c), True) for c in (8, 4, 2)] == [STEAL, None, None]
+    assert agent.opening_action(empty.play(8), False) is None
+
+
+def test_a_damaged_book_of_estimates_warns_once_and_play_goes_on(tmp_path, monkeypatch):
+    (tmp_path / "9x7.estimates").write_bytes(bytes(100))
+    monkeypatch.setattr(openings, "_DIRECTORY", str(tmp_path))
+    warnings, board = [], Board([4], 9, 7)
+    agent = create_agent("perfect:table_mb=1", warn=warnings.append)
+    assert agent.opening_action(board, True) is None
+    assert agent.choose(board, Limit(nodes=500)).source == "estimate"
+    assert ["9x7.estimates" in warning for warning in warnings] == [True]
+
+
+def test_a_dropped_agent_frees_its_table_without_the_cyclic_collector():
+    agent = create_agent("perfect:table_mb=1")
+    agent.choose(Board([3], 5, 4))
+    engine = weakref.ref(agent._engine)
+    del agent
+    assert engine() is None

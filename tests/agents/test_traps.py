@@ -3,9 +3,10 @@ from functools import cache
 import pytest
 
 import engine_ext
-from bot.agents import create_agent, traps
-from bot.agents.fallible import FIRST_BELIEF, FallibleModel, forecast, grade_move
-from bot.agents.traps import choose_trap, search_traps
+from bot.agents import create_agent
+from bot.agents.traps import search as traps
+from bot.agents.traps.opponent import FIRST_BELIEF, FallibleModel, forecast, grade_move
+from bot.agents.traps.search import choose_trap, search_traps
 from bot.board import Board
 from bot.engine import Engine
 from bot.limits import Limit

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from bot import Board
 from bot.agents import Agent
 from bot.agents.base import estimated
-from bot.match import Match
-from bot.report import Reporter
+from bot.agents.book import BookReader
+from bot.match.loop import Match
+from bot.match.report import Reporter
 
 ROOT = Path(__file__).resolve().parents[2]
 BOT = [sys.executable, "-m", "bot"]
@@ -67,6 +68,7 @@ class SpyAgent(Agent):
     """Records what it is asked, and plays the leftmost open column unless told otherwise."""
 
     def __init__(self, pick=lambda board: board.legal_moves[0]):
+        self.book = BookReader(None, print)
         self.pick = pick
         self.calls = []
         self.new_games = 0
@@ -93,12 +95,12 @@ class Played(NamedTuple):
         return [call.board for call in self.agent.calls]
 
 
-def play(transcript, agent=None, **options):
+def play(transcript, agent=None, protocol=None, **options):
     """Run the match loop in this process."""
     agent = agent or SpyAgent()
     data = transcript.encode() if isinstance(transcript, str) else transcript
     replies, messages = io.StringIO(), io.StringIO()
-    Match(agent, Reporter(messages), **options).play(io.BytesIO(data), replies)
+    Match(agent, Reporter(messages), **options).play(io.BytesIO(data), replies, protocol)
     return Played(replies.getvalue().splitlines(), messages.getvalue().splitlines(), agent)
 
 

@@ -6,7 +6,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from bot import Board
-from bot.report import MAX_REPEATS, MAX_WARNINGS
+from bot.match.report import MAX_REPEATS, MAX_WARNINGS
 from tests.match.support import SpyAgent, play, riddles_field, settings, turn
 from tests.reference import DATA
 

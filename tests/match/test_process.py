@@ -10,10 +10,10 @@ import pytest
 
 import bot
 from bot import Board
-from bot.arena.conditions import conditions_for
-from bot.arena.players import AgentPlayer, CommandPlayer
-from bot.arena.referee import play_game
 from bot.cli import COMMANDS
+from bot.tools.arena.conditions import conditions_for
+from bot.tools.arena.players import AgentPlayer, CommandPlayer
+from bot.tools.arena.referee import play_game
 from tests.match.support import BOT, ROOT, ask, run_bot, settings, start_bot, turn
 
 LATE = Board.from_string("2252576253462244111563365343671351441")
@@ -42,7 +42,7 @@ def test_a_refereed_game_on_a_small_board_is_never_lost(protocol, seat):
     ours = CommandPlayer(command, protocol, cwd=str(ROOT))
     players = [ours, AgentPlayer("easy", seed=seat)]
     game = play_game(*players[:: -1 if seat else 1], conditions_for(protocol, "30+1", (4, 4)))
-    assert (game.forfeit, ours.stderr) == (None, "")
+    assert (game.forfeit, ours.stderr, ours.habits) == (None, "", {})
     assert game.points(seat) >= 0.5
 
 
@@ -51,7 +51,7 @@ def test_a_refereed_codingame_game(seat):
     ours = CommandPlayer(shlex.join([*BOT, "--agent", "easy"]), "codingame", cwd=str(ROOT))
     players = [ours, AgentPlayer("random", seed=seat)]
     game = play_game(*players[:: -1 if seat else 1], conditions_for("codingame", "30/30"))
-    assert (game.forfeit, ours.stderr) == (None, "")
+    assert (game.forfeit, ours.stderr, ours.habits) == (None, "", {})
 
 
 def test_a_closed_stdout_is_a_quiet_exit():
@@ -68,6 +68,12 @@ def test_a_stream_that_was_never_open_does_no_harm(descriptor):
     ran = run_bot(stdin="noise\n" + turn(LATE), preexec_fn=lambda: os.close(descriptor))
     assert (ran.returncode, ran.stderr) == (0, "")
     assert ran.stdout == ("place_disc 5\n" if descriptor == 2 else "")
+
+
+@pytest.mark.parametrize("command", ["review 4444436566665322", "solve 4444436566665322", "play"])
+def test_a_command_with_stdout_closed_still_runs(command):
+    ran = run_bot(*command.split(), preexec_fn=lambda: os.close(1))
+    assert (ran.returncode, ran.stderr) == (0, "")
 
 
 def test_a_closed_stderr_does_not_end_the_match():
@@ -102,6 +108,11 @@ def test_verbose_explains_each_move_on_stderr():
     assert "score -1 (loses in 2)" in lines[1]
     assert lines[2].endswith("kernel python")
     assert ran.stdout.startswith("place_disc 3\nplace_disc 5\nplace_disc ")
+
+
+def test_verbose_compares_the_bot_with_a_recording():
+    ran = run_bot("--verbose", stdin=turn(LATE) + "place_disc 6\n")
+    assert ran.stderr.endswith("fourcast: 1 of 1 move differs; 0 change the result\n")
 
 
 def test_the_demo_transcript_plays_cleanly():

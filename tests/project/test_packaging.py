@@ -14,7 +14,6 @@ from tests.match.support import ROOT, turn
 tomllib = pytest.importorskip("tomllib" if sys.version_info >= (3, 11) else "tomli")
 
 PACKAGES = ("bot", "engine_ext", "openings")
-BUILD_INPUTS = (".pyx", ".pxd", ".h")
 PRODUCTS = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__", "*.so")
 
 
@@ -29,11 +28,12 @@ def source(tmp_path):
     return shutil.copytree(ROOT, tmp_path / "source", ignore=PRODUCTS)
 
 
-def test_all_is_every_extra_but_the_development_tools():
+def test_all_is_every_extra_but_the_heavy_ones_and_the_development_tools():
     extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
         "optional-dependencies"
     ]
-    parts = [extra for name, extra in extras.items() if name not in ("all", "dev")]
+    left_out = ("all", "dev", "train", "cross")
+    parts = [extra for name, extra in extras.items() if name not in left_out]
     assert set(extras["all"]) == {requirement for extra in parts for requirement in extra}
     assert not any("bitbully" in requirement for requirement in extras["all"])
 
@@ -44,7 +44,7 @@ def test_a_wheel_built_from_the_sdist_holds_every_file_and_plays_from_its_book(s
         path.relative_to(source).as_posix()
         for package in PACKAGES
         for path in (source / package).rglob("*")
-        if path.is_file() and path.suffix not in BUILD_INPUTS
+        if path.is_file()
     }
     # One small extension shows that the sdist compiles; the exhaustive test builds them all.
     environment = {**os.environ, "FOURCAST_BUILD": "cpu"}

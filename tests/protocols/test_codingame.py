@@ -3,19 +3,18 @@ import random
 import pytest
 
 from bot import Board
-from bot.agents import steal
+from openings import default_estimates
 from tests.match.support import codingame_turn, play, random_game
 
 EMPTY = Board((), 9, 7)
 
 
 @pytest.fixture(autouse=True)
-def steal_table(monkeypatch):
-    monkeypatch.setattr(steal, "first_move", lambda width, height: 2)
-    monkeypatch.setattr(steal, "should_steal", lambda board: board == EMPTY.play(4))
+def first_discs(monkeypatch):
+    monkeypatch.setattr(default_estimates(9, 7), "first_discs", {1: -20, 2: 8, 4: 60})
 
 
-def test_the_opening_comes_from_the_steal_table():
+def test_the_opening_comes_from_the_book():
     assert play("0 1\n" + codingame_turn(EMPTY, 0, 0, -1))[:2] == (["2"], [])
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot import Board
-from bot.protocols.messages import Fault, Field, Request, Setting
+from bot.protocols.messages import BadInput, Field, Reply, Request, Setting
 from bot.protocols.riddles import RiddlesWire
 from tests.match.support import random_game, riddles_field, theaigames_field
 
@@ -38,8 +38,6 @@ def test_lines(line, message):
         "settings max_rounds 21",
         "update game round 3",
         "Round 3",
-        "place_disc 3",
-        'Output from your bot: "place_disc 3"',
         "Output from your bot: null",
         "Response timed out (200ms), let your bot return 'no_moves' instead of nothing",
         "Maximum number (2) of time-outs reached: skipping all moves.",
@@ -80,4 +78,9 @@ def test_a_field_reads_back_in_either_dialect_however_it_is_spaced(seed, width, 
 def test_any_text_gives_messages_and_short_causes(prefix, text):
     messages = read(prefix + text)
     assert sum(isinstance(message, Request) for message in messages) == (prefix == "action move ")
-    assert all(len(message.cause) < 300 for message in messages if isinstance(message, Fault))
+    assert all(len(message.cause) < 300 for message in messages if isinstance(message, BadInput))
+
+
+@pytest.mark.parametrize("line", ["place_disc 3", 'Output from your bot:  "PLACE_DISC 03 "'])
+def test_a_recorded_reply_is_read(line):
+    assert read(line) == [Reply(3)]

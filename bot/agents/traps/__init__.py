@@ -1,0 +1,1 @@
+"""Choosing, among moves that keep the result, the one most likely to cause an error."""

@@ -1,0 +1,1 @@
+"""The one match loop, with its state and what it writes to stderr."""

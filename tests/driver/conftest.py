@@ -1,3 +1,0 @@
-from tests.web.fixtures import browser, chromium, site
-
-__all__ = ["browser", "chromium", "site"]

@@ -1,0 +1,115 @@
+"""What users stored with the release opens whole."""
+
+import json
+import pickle
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from bot import Board, Engine, IllegalError, Limit, Result
+from bot.agents import create_agent
+from bot.cli import main
+from bot.tools.books.decide import solver_signature
+from tests.promises import RELEASE, released_part
+
+# We are second on 4x4, and the opponent has played column 2.
+TRANSCRIPT = (
+    "settings your_botid 1\nsettings field_width 4\nsettings field_height 4\n"
+    f"update game field {'.,' * 13}0,.,.\naction move 10000\n"
+)
+
+
+@pytest.fixture
+def fourcast(tmp_path, monkeypatch, capsys):
+    """Runs a command beside copies of the release's files, and returns what it printed."""
+    shutil.copytree(RELEASE, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        status, printed = main(line.split()), capsys.readouterr()
+        assert status == 0, printed
+        return printed
+
+    return run
+
+
+def verified(fourcast, book):
+    report = fourcast(f"book verify --book {book} --samples 5 --workers 1 --table-mb 1").out
+    assert report.splitlines()[-1].startswith("verified")
+    return report
+
+
+def test_the_match_book_and_its_checkpoint_are_from_an_older_solver():
+    header = json.loads((RELEASE / "book-checkpoint.txt").read_text().partition("\n")[0])
+    assert not header["solver"].startswith(solver_signature(4, 4))
+
+
+def test_a_match_book_is_explained_and_verified(fourcast):
+    shown = fourcast("book show 2 --book 4x4.book").out
+    assert "678 entries" in shown and "book move: column 2" in shown
+    assert "678 entries" in verified(fourcast, "4x4.book")
+
+
+def test_a_match_book_plays():
+    command = [sys.executable, "-m", "bot", "--verbose", "--book", RELEASE / "4x4.book"]
+    match = subprocess.run(command, input=TRANSCRIPT, capture_output=True, text=True, check=True)
+    assert match.stdout == "place_disc 1\n"
+    assert "book" in match.stderr and "4x4.book" not in match.stderr
+
+
+def test_a_value_table_is_explained_and_verified(fourcast):
+    shown = fourcast("book show 22 --book 4x4.values").out
+    assert "337 entries" in shown and shown.count("draw") == 5
+    assert "337 entries" in verified(fourcast, "4x4.values")
+
+
+@pytest.mark.parametrize("kind", ["book", "values"])
+def test_a_checkpoint_resumes(fourcast, kind):
+    header, *jobs = (RELEASE / f"{kind}-checkpoint.txt").read_text().splitlines()
+    command = json.loads(header)["command"].removeprefix("fourcast ")
+    notes = fourcast(f"{command} --checkpoint {kind}-checkpoint.txt --output new --workers 1").err
+    assert f"{len(jobs)} jobs are done" in notes and "damaged" not in notes
+    assert "4x4" in verified(fourcast, "new")
+
+
+def test_an_arena_file_is_reported_reviewed_and_extended(fourcast, tmp_path):
+    lines = (RELEASE / "event.jsonl").read_text().splitlines()
+    assert "4 games" in fourcast("arena --report event.jsonl").out
+    review = json.loads(fourcast("review event.jsonl --game 3 --json --time 20").out)
+    assert review["move_string"] == json.loads(lines[3])["moves"]
+    report = fourcast("arena easy alphabeta:depth=2 --games 6 --workers 1 --out event.jsonl").out
+    extended = (tmp_path / "event.jsonl").read_text().splitlines()
+    assert "6 games" in report and extended[1:5] == lines[1:]
+
+
+def test_a_review_has_the_same_keys_and_findings(fourcast):
+    released = json.loads((RELEASE / "review.json").read_text())
+    today = json.loads(fourcast(f"review {released['move_string']} --json --time 60000").out)
+    assert released_part(today, released) == released
+    before = Board.from_string(released["move_string"][: released["deciding_move"] - 1])
+    engine = Engine()
+    for column in today["line"]:
+        scores = engine.score_columns(before)
+        assert scores[column].score == max(result.score for result in scores.values())
+        before = before.play(column)
+
+
+def test_a_site_profile_plays_on_todays_page(browser, site, without_animation):
+    from bot.tools.driver.game import play_game
+    from bot.tools.driver.page import Page
+    from bot.tools.driver.profile import load_profile
+
+    page = Page(browser, load_profile(str(RELEASE / "site.toml")), 30)
+    page.open(site, 2)
+    agent = create_agent("alphabeta:depth=8", seed=1)
+    assert play_game(page, agent, 2, Limit(seconds=5), lambda *_: None).board.is_over
+
+
+def test_pickled_values():
+    board, limit, result, error = pickle.loads((RELEASE / "values.pickle").read_bytes())
+    assert board == Board([3, 3, 4, 4], 9, 7) and board.play(2).discs == 5
+    assert limit == Limit(seconds=1.5, nodes=1000, soft_seconds=0.5) and type(limit) is Limit
+    assert result == Result(2, 18, 18, 18, "exact", "proof", 7, 0.5) and result.outcome == 1
+    assert type(error) is IllegalError and str(error) == "column 4 is full"
