@@ -68,9 +68,20 @@ def _refuse_the_rest(settings: Settings) -> None:
         raise BundleError(f"{_PLACE} has time to clear table_mb={_MOST_TABLE_MB} at most")
 
 
+def _rice_code(data: bytes) -> str:
+    """Signed bytes in few bits where they are small, as `unpack` in codingame_main.c reads them."""
+    codes, recent = [], 0
+    for signed in memoryview(data).cast("b"):
+        number, low_bits = max(2 * signed, -2 * signed - 1), (recent >> 5).bit_length()
+        high, low = divmod(number, 1 << low_bits)
+        codes.append("0" * high + f"{1 << low_bits | low:b}")
+        recent += number - (recent >> 4)
+    return "".join(codes)
+
+
 def _pack(name: str, data: bytes) -> str:
     """Data as Chinese and Korean characters, which the site counts as one each."""
-    bits = "".join(f"{byte:08b}" for byte in data)
+    bits = _rice_code(data)
     values = (int(bits[start : start + 15].ljust(15, "0"), 2) for start in range(0, len(bits), 15))
     text = "".join(chr(value + (0x3400 if value < 0x6C00 else 0x4000)) for value in values)
     lines = "\n".join(f'u"{line}"' for line in textwrap.wrap(text, _DATA_LINE_CHARACTERS) or [""])

@@ -1,6 +1,7 @@
 """The CodinGame upload in C is the extension's player, and fits."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -38,6 +39,7 @@ def test_it_leaves_room_and_keeps_its_names():
     assert all(line.isascii() or line.startswith('u"') for line in text.splitlines())
 
 
+@needs_compiler
 def test_it_holds_the_users_book_and_table_size(tmp_path):
     path = tmp_path / "own.estimates"
     notes = {"command": "by hand", "max_discs": "1"}
@@ -45,9 +47,25 @@ def test_it_holds_the_users_book_and_table_size(tmp_path):
     made = upload("bot.c", "perfect:table_mb=010", str(path))
     assert made.book == f"the 9x7 book of estimates from {path}, made by `by hand`"
     assert b"#define TABLE_MB 10\n" in made.data
-    assert (
-        'BOOK_BYTES = 3 };\nstatic const uint16_t BOOK[] =\nu"\u347c\u3400";' in made.data.decode()
+    source = tmp_path / "bot.c"
+    source.write_bytes(made.data.replace(b"USE_AVX2 1", b"USE_AVX2 0"))
+    program = codingame_c.compile_program(codingame_c.find_compiler(), source)
+    assert ask_program(program, [()])[0][:2] == (8, 0)
+
+
+@needs_compiler
+def test_every_byte_is_unpacked_as_it_was(tmp_path):
+    data = bytes(range(256)) + bytes(300) + b"\x80\x7f" * 100 + b"\xff"
+    text = upload("bot.c").data.decode().replace("USE_AVX2 1", "USE_AVX2 0")
+    source = tmp_path / "bot.c"
+    source.write_text(
+        text.replace("int main(", "int play(")
+        + codingame_c._pack("DATA", data)
+        + "int main(void) { fwrite(unpack(DATA, DATA_BYTES), 1, DATA_BYTES, stdout); }",
+        "utf-8",
     )
+    program = codingame_c.compile_program(codingame_c.find_compiler(), source)
+    assert subprocess.check_output([program]) == data
 
 
 def test_it_says_so_if_it_found_no_compiler(monkeypatch, tmp_path, capsys):

@@ -27,14 +27,21 @@
 /* The player. */
 
 /* A character holds 15 bits. */
+static int read_bit(const uint16_t *text, size_t place) {
+    int character = text[place / 15];
+    return (character - (character < 0xac00 ? 0x3400 : 0x4000)) >> (14 - place % 15) & 1;
+}
+
+/* A Rice code: each number's high part in zeros, a one, and as many low bits as recent ones need. */
 static void *unpack(const uint16_t *text, size_t size) {
-    uint8_t *bytes = malloc(size + 1);
-    uint32_t bits = 0;
-    for (size_t done = 0, held = 0; done < size; bytes[done++] = bits >> (held -= 8))
-        if (held < 8) {
-            bits = bits << 15 | (*text - (*text < 0xac00 ? 0x3400 : 0x4000));
-            text++, held += 15;
-        }
+    int8_t *bytes = malloc(size + 1);
+    for (size_t done = 0, place = 0, recent = 0; done < size; done++) {
+        int number = 0;
+        while (!read_bit(text, place++)) number++;
+        for (size_t rest = recent >> 5; rest; rest >>= 1) number = 2 * number + read_bit(text, place++);
+        recent += number - (recent >> 4);
+        bytes[done] = number & 1 ? ~(number / 2) : number / 2;
+    }
     return bytes;
 }
 
