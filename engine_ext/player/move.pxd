@@ -13,14 +13,14 @@ from engine_ext.proof.negamax cimport leading_zeros, search
 cdef enum:
     STEAL = -2
     NODES_A_SECOND = 4000000  # only to tell whether a proof is within reach
-    LEAST_REACH = 17  # in empty cells; it grows by 1.4 when the nodes double
+    LEAST_REACH = 15  # in empty cells; it grows by 1.4 when the nodes double
     WORTH_A_DRAW = 100  # a proven draw is given up only for a move of at least this value
     # The network learns from small searches that slip, so a real search holds a lead more often.
-    CONFIDENCE_PERCENT = 140
+    CONFIDENCE_PERCENT = 170
 
     # In thousandths of the limits.
     RECALL_SHARE = 4  # for each question that the solver's table may answer
-    FIRST_GUESS_SHARE = 300
+    FIRST_GUESS_SHARE = 500
     NEXT_GUESS_SHARE = 15
     PROOFS_END = 800
 

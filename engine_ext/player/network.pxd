@@ -1,8 +1,10 @@
 # The playing network: who stands better, and which moves deserve a look.
 #
-#     terms -> 64 units a column -> their sum over the columns -> 32 hidden units -> value
-#                       |                                               |
-#                       +------> a move's rating <---- what to look for +
+#     terms -> 96 units a column -> their sum over the columns -> 48 hidden units -> value
+#                       |                                               |            ^
+#                       +------> a move's rating <---- what to look for +            |
+#                       +------> a second look <------- the whole board +            |
+#                                      +---------------------------------------------+
 #
 # All columns share one set of weights, since an ending is a sum of small games, one a column.
 # The units of the lasting terms are carried from move to move, as in Yu Nasu's NNUE.
@@ -25,28 +27,32 @@ cdef extern from "units.h" nogil:
         HIDDEN
 
     ctypedef struct Units:
-        int16_t unit[64]
+        int16_t unit[96]
 
+    void clear_units(Units* units)
     void add_units(Units* sums, const Units* row)
     void subtract_units(Units* sums, const Units* row)
     void copy_units(Units* copy, const Units* units)
     void pool_units(Units* pool, Units* column)
+    void pool_in_context(Units* pool, const Units* column, const Units* context)
     int dot_product(const int16_t* left, const int16_t* right, int count)
     void weigh_inputs(const int16_t* inputs, int count, const Units* rows, int* sums)
 
 
 cdef enum:
     # The rows of weights, in the order of a network file.
-    HIDDEN_ROWS = 0  # 32
-    HIDDEN_BIAS_ROW = 32  # a half for each side to move
-    VALUE_ROW = 33  # its first half
-    SOUGHT_ROWS = 34  # 16 for each half of the units
-    SOUGHT_BIAS_ROWS = 66  # one for each side to move
-    FIRST_TERM_ROW = 68
+    HIDDEN_ROWS = 0  # 48
+    HIDDEN_BIAS_ROW = 48  # a half for each side to move
+    HIDDEN_VALUE_ROW = 49  # likewise
+    POOL_VALUE_ROWS = 50  # one for each side to move
+    SOUGHT_ROWS = 52  # 24 for each half of the units, and a bias for each side to move
+    CONTEXT_ROWS = 102  # likewise
+    FIRST_TERM_ROW = 152
 
-    # A unit of 128 stands for 1.0. So does a weight of 256 in a matrix, and of 64 for the value.
+    # A unit of 128 stands for 1.0. So does a weight of 256 in a matrix.
+    WEIGHT_STEP = 4  # coarse weights take less of an upload
     MATRIX_BITS = 8
-    VALUE_HUNDREDTH = 82
+    VALUE_HUNDREDTH = 164
     RATING_ONE = 1024  # makes a move e times as likely to be the best
     MOST_VALUE = 2000
 
@@ -64,7 +70,7 @@ cdef struct Tally:
 
 cdef struct Activity:
     Units columns[MOST_COLUMNS]
-    int16_t hidden[32]
+    int16_t hidden[48]
 
 
 cdef inline int weight_count(const Shape* shape) noexcept nogil:
@@ -77,7 +83,7 @@ cdef inline void load_network(
     """Fill in a network that is all zeros."""
     cdef int index
     for index in range(weight_count(shape)):
-        network.rows[index // UNITS].unit[index % UNITS] = weights[index]
+        network.rows[index // UNITS].unit[index % UNITS] = WEIGHT_STEP * weights[index]
     find_lines(shape, &network.lines)
 
 
@@ -93,12 +99,10 @@ cdef inline void add_terms(
         )
 
 
-cdef inline void start_tally(
-    const Network* network, const Shape* shape, const Node* node, Tally* tally
-) noexcept nogil:
+cdef inline void start_tally(const Network* network, const Node* node, Tally* tally) noexcept nogil:
     cdef Terms terms
     terms.count = 0
-    list_lasting(shape, &network.lines, &terms, node, &tally.pairs)
+    list_lasting(&network.lines, &terms, node, &tally.pairs)
     memset(tally.columns, 0, sizeof(tally.columns))
     add_terms(network, tally.columns, &terms)
 
@@ -110,7 +114,7 @@ cdef inline void update_tally(
     cdef int index, term
     lost.count = 0
     gained.count = 0
-    list_changes(shape, &network.lines, node, &before.pairs, &tally.pairs, &lost, &gained)
+    list_changes(&network.lines, node, &before.pairs, &tally.pairs, &lost, &gained)
     for index in range(width_of(shape)):
         copy_units(tally.columns + index, before.columns + index)
     add_terms(network, tally.columns, &gained)
@@ -122,29 +126,48 @@ cdef inline void update_tally(
         )
 
 
+cdef inline void spread_hidden(
+    const Units* rows, const Activity* activity, int side, Units* units
+) noexcept nogil:
+    """What the hidden units have to say to every column."""
+    cdef int sums[96]
+    cdef int index
+    weigh_inputs(activity.hidden, HIDDEN, rows, sums)
+    weigh_inputs(activity.hidden, HIDDEN, rows + HIDDEN // 2, sums + HIDDEN)
+    for index in range(UNITS):
+        units.unit[index] = rows[HIDDEN + side].unit[index] + (sums[index] >> MATRIX_BITS)
+
+
 cdef inline int judge_position(
     const Network* network, const Shape* shape, const Node* node, const Tally* tally,
     Activity* activity,
 ) noexcept nogil:
     """Hundredths of the log odds that the side to move wins."""
     cdef Terms terms
-    cdef Units pool
-    cdef int sums[32]
+    cdef Units pool, context
+    cdef int sums[48]
     cdef int index, value, side = count_bits(node.occupied) & 1
     cdef const int16_t* biases = network.rows[HIDDEN_BIAS_ROW].unit + side * HIDDEN
     terms.count = 0
-    list_passing(shape, &terms, node, &tally.pairs)
+    list_passing(shape, &network.lines, &terms, node, &tally.pairs)
     for index in range(width_of(shape)):
         copy_units(activity.columns + index, tally.columns + index)
     add_terms(network, activity.columns, &terms)
-    memset(&pool, 0, sizeof(pool))
+    clear_units(&pool)
     for index in range(width_of(shape)):
         pool_units(&pool, activity.columns + index)
     weigh_inputs(pool.unit, UNITS, network.rows + HIDDEN_ROWS, sums)
     for index in range(HIDDEN):
         activity.hidden[index] = max((sums[index] >> MATRIX_BITS) + 4 * biases[index], 0)
-    value = dot_product(activity.hidden, network.rows[VALUE_ROW].unit, HIDDEN) // VALUE_HUNDREDTH
-    return min(max(-value if side else value, -MOST_VALUE), MOST_VALUE)
+    spread_hidden(network.rows + CONTEXT_ROWS, activity, side, &context)
+    clear_units(&pool)
+    for index in range(width_of(shape)):
+        pool_in_context(&pool, activity.columns + index, &context)
+    value = dot_product(pool.unit, network.rows[POOL_VALUE_ROWS + side].unit, UNITS) // 4
+    value += dot_product(
+        activity.hidden, network.rows[HIDDEN_VALUE_ROW].unit + side * HIDDEN, HIDDEN
+    )
+    return min(max((-value if side else value) // VALUE_HUNDREDTH, -MOST_VALUE), MOST_VALUE)
 
 
 cdef inline void rate_columns(
@@ -152,12 +175,8 @@ cdef inline void rate_columns(
     int* ratings,
 ) noexcept nogil:
     """How promising a move in each column looks, once the position has been judged."""
-    cdef Units sought = network.rows[SOUGHT_BIAS_ROWS + (count_bits(node.occupied) & 1)]
-    cdef int sums[64]
+    cdef Units sought
     cdef int index
-    weigh_inputs(activity.hidden, HIDDEN, network.rows + SOUGHT_ROWS, sums)
-    weigh_inputs(activity.hidden, HIDDEN, network.rows + SOUGHT_ROWS + HIDDEN // 2, sums + HIDDEN)
-    for index in range(UNITS):
-        sought.unit[index] += sums[index] >> MATRIX_BITS
+    spread_hidden(network.rows + SOUGHT_ROWS, activity, count_bits(node.occupied) & 1, &sought)
     for index in range(width_of(shape)):
         ratings[index] = dot_product(sought.unit, activity.columns[index].unit, UNITS) >> 4

@@ -3,6 +3,11 @@ from collections.abc import Iterable, Sequence
 CONFIDENCE: float  # a search's values over the network's own
 
 def count_weights(width: int, height: int) -> int: ...
+def group_terms(terms: bytes, by_row: bool) -> tuple[bytearray, bytearray]:
+    """`Player.terms` as the rows of each column, or the columns of each row, in 32-bit numbers.
+
+    It gives all the groups' members in turn, and where each of 65,536 groups starts.
+    """
 
 class Player:
     """A `Lookahead` whose values are hundredths of the log odds that the side to move wins.

@@ -4,7 +4,7 @@ It runs one search at a time; only `stop` may be called from another thread mean
 """
 
 cimport cython
-from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from engine_ext.bitboard cimport (
@@ -23,7 +23,7 @@ from engine_ext.player.network cimport (
 )
 from engine_ext.pages cimport Mapping, map_pages, unmap_pages
 from engine_ext.player.terms cimport (
-    COLUMN_BITS, MOST_COLUMNS, MOST_ROWS, Pairs, Terms, list_lasting, list_passing,
+    COLUMN_BITS, MOST_COLUMNS, MOST_ROWS, Lines, Pairs, Terms, list_lasting, list_passing,
 )
 from engine_ext.proof cimport negamax
 from engine_ext.proof.cache cimport CACHE_BYTES
@@ -43,6 +43,24 @@ def count_weights(int width, int height):
     cdef Shape shape
     set_player_shape(&shape, width, height)
     return weight_count(&shape)
+
+
+def group_terms(bytes terms not None, bint by_row):
+    cdef const uint32_t* numbers = <const uint32_t*><const char*>terms
+    cdef Py_ssize_t index, count = len(terms) // sizeof(uint32_t)
+    cdef int group, shift = 0 if by_row else 16
+    members, starts = bytearray(len(terms)), bytearray(sizeof(int32_t) << 16)
+    cdef int32_t* member = <int32_t*><char*>members
+    cdef int32_t* start = <int32_t*><char*>starts
+    for index in range(count):
+        start[numbers[index] >> shift & 0xffff] += 1
+    for group in range(1, 1 << 16):
+        start[group] += start[group - 1]
+    for index in range(count):
+        group = numbers[index] >> shift & 0xffff
+        start[group] -= 1
+        member[start[group]] = numbers[index] >> (16 - shift) & 0xffff
+    return members, starts
 
 
 @cython.final
@@ -89,6 +107,7 @@ cdef class Player:
 
     def clear(self):
         cdef negamax.Worker* solver = &self.state.solver
+        memset(self.state.glances, 0, sizeof(self.state.glances))
         memset(self.state.notes, 0, sizeof(self.state.notes))
         memset(solver.table.words, 0, solver.table.buckets * 8 * BUCKET_WORDS)
         solver.outdated = True
@@ -161,7 +180,7 @@ cdef class Player:
         cdef Activity activity
         cdef int ratings[MAX_WIDTH]
         cdef int column
-        start_tally(&self.state.network, self.shape, &node, &tally)
+        start_tally(&self.state.network, &node, &tally)
         value = judge_position(&self.state.network, self.shape, &node, &tally, &activity)
         rate_columns(&self.state.network, self.shape, &node, &activity, ratings)
         safe = {}
@@ -174,6 +193,7 @@ cdef class Player:
         cdef Node node
         cdef Terms terms
         cdef Pairs pairs
+        cdef const Lines* lines = &self.state.network.lines
         cdef uint32_t numbers[4096]
         cdef uint32_t first_column = 0
         cdef int index, term
@@ -183,8 +203,8 @@ cdef class Player:
                 raise ValueError("too many positions to number their columns in 16 bits")
             node = self.read_node(mover, occupied)
             terms.count = 0
-            list_lasting(self.shape, &self.state.network.lines, &terms, &node, &pairs)
-            list_passing(self.shape, &terms, &node, &pairs)
+            list_lasting(lines, &terms, &node, &pairs)
+            list_passing(self.shape, lines, &terms, &node, &pairs)
             for index in range(terms.count):
                 term = terms.item[index]
                 numbers[index] = (

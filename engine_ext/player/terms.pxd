@@ -26,22 +26,26 @@ cdef enum:
     SLANTED_LINE = 2
 
     # Kinds of term that have a row of weights for each row of the board: first an owner's,
-    LONE_GAP = 0  # 3, by the way of a line with one disc
-    PAIR_GAP = 3  # 10, by where the other gap of a line with two discs lies
-    THREAT = 13  # 5, by the threats below it
-    OWNER_KINDS = 18
+    LONE_GAP = 0  # 10, by where the disc of a line with one disc lies
+    PAIR_GAP = 10  # 10, by where the other gap of a line with two discs lies
+    THREAT = 20  # 5, by the threats below it
+    OWNER_KINDS = 25
     NEXT_CELL = 2 * OWNER_KINDS  # then 10, by the distance from the edge and the side to move
     KINDS = NEXT_CELL + 10
 
     # The rows before those say how soon a gap can be played.
     PAIR_TIMING = 0
-    THREAT_TIMING = 144
+    SHADOW_TIMING = 192
+    THREAT_TIMING = SHADOW_TIMING + 48
     TIMING_ROWS = THREAT_TIMING + 12
 
-    # What a cell is to an owner. 0 to 2 count the empty cells below it.
-    BESIDE_OWN_THREAT = 3
-    ABOVE_ENEMY_THREAT = 4
-    OWN_THREAT = 5
+    # What a cell is to an owner. Up to FAR, it counts the empty cells below it.
+    FAR = 2
+    BELOW_ENEMY_THREAT = 3
+    ENEMY_THREAT = 4
+    BESIDE_OWN_THREAT = 5
+    ABOVE_ENEMY_THREAT = 6
+    OWN_THREAT = 7
 
 
 cdef struct Line:
@@ -50,7 +54,9 @@ cdef struct Line:
 
 
 cdef struct Lines:
-    # The lines through each cell.
+    # Where each cell lies, since dividing is slow, and the lines through it.
+    uint8_t column[WORD_BITS]
+    uint8_t row[WORD_BITS]
     int count[WORD_BITS]
     Line through[WORD_BITS][16]
 
@@ -67,15 +73,14 @@ cdef struct Pairs:
 
 cdef struct Terms:
     int count
-    uint16_t item[4 * MOST_LINES]  # the row of weights, above the column
+    uint16_t item[8 * MOST_LINES]  # the row of weights, above the column
 
 
-cdef inline int cell_column(const Shape* shape, unsigned cell) noexcept nogil:
-    return cell // <unsigned>stride_of(shape)
-
-
-cdef inline int cell_row(const Shape* shape, unsigned cell) noexcept nogil:
-    return cell % <unsigned>stride_of(shape)
+cdef struct Prospects:
+    # What the empty cells and the threats below a cell make of it.
+    uint8_t depth[WORD_BITS + 2]
+    uint8_t role[2][WORD_BITS]
+    uint8_t shadow[WORD_BITS]  # 0, or from 1 the owner and the parity of the lowest threat below
 
 
 cdef inline word_t cell_bit(int cell) noexcept nogil:
@@ -91,9 +96,9 @@ cdef inline void add_line(
 ) noexcept nogil:
     """File the line that starts at a cell, if it fits on the board."""
     cdef int place, cell, step = right * stride_of(shape) + up
-    cdef int last_row = cell_row(shape, first) + 3 * up
+    cdef int last_row = lines.row[first] + 3 * up
     cdef Line line
-    if cell_column(shape, first) + 3 * right >= width_of(shape):
+    if lines.column[first] + 3 * right >= width_of(shape):
         return
     if last_row < 0 or last_row >= height_of(shape):
         return
@@ -108,21 +113,26 @@ cdef inline void add_line(
 
 
 cdef inline void find_lines(const Shape* shape, Lines* lines) noexcept nogil:
-    cdef int column, row, up
+    cdef int column, row, cell, up
     for column in range(width_of(shape)):
         for row in range(height_of(shape)):
-            add_line(shape, lines, column * stride_of(shape) + row, 0, 1)
+            cell = column * stride_of(shape) + row
+            lines.column[cell] = column
+            lines.row[cell] = row
+            add_line(shape, lines, cell, 0, 1)
             for up in range(-1, 2):
-                add_line(shape, lines, column * stride_of(shape) + row, 1, up)
+                add_line(shape, lines, cell, 1, up)
 
 
-cdef inline void add_term(const Shape* shape, Terms* terms, int row, int cell) noexcept nogil:
-    terms.item[terms.count] = row << COLUMN_BITS | cell_column(shape, cell)
-    terms.count += 1
+cdef inline void add_term(
+    const Lines* lines, Terms* terms, int row, int cell, bint wanted
+) noexcept nogil:
+    terms.item[terms.count] = row << COLUMN_BITS | lines.column[cell]
+    terms.count += wanted  # a branch would often be guessed wrong
 
 
-cdef inline void add_kind(const Shape* shape, Terms* terms, int kind, int cell) noexcept nogil:
-    add_term(shape, terms, TIMING_ROWS + kind * height_of(shape) + cell_row(shape, cell), cell)
+cdef inline void add_kind(const Lines* lines, Terms* terms, int kind, int cell) noexcept nogil:
+    add_term(lines, terms, TIMING_ROWS + KINDS * lines.row[cell] + kind, cell, True)
 
 
 cdef inline Pair pair_of(word_t gaps, int owner) noexcept nogil:
@@ -134,31 +144,34 @@ cdef inline Pair pair_of(word_t gaps, int owner) noexcept nogil:
     return pair
 
 
+cdef inline void add_gap(
+    const Lines* lines, Terms* terms, int kind, int way, int gap, int other
+) noexcept nogil:
+    """One of ten kinds, by where another cell of the gap's line lies."""
+    cdef int rise = lines.row[other] - lines.row[gap]
+    cdef int run = lines.column[other] - lines.column[gap]
+    kind += 6 + max(run, -run) if way == LEVEL_LINE else 3 + rise * (way == SLANTED_LINE)
+    add_kind(lines, terms, kind, gap)
+
+
 cdef inline void list_line(
-    const Shape* shape, Terms* terms, int way, word_t gaps, int owner
+    const Lines* lines, Terms* terms, Line line, word_t gaps, int owner
 ) noexcept nogil:
     """The terms of one owner's line, which hold until a disc falls into it."""
-    cdef int rise = 0, kind = owner * OWNER_KINDS
+    cdef int disc, kind = owner * OWNER_KINDS
     cdef Pair pair
     if count_bits(gaps) == 3:
+        disc = lowest_index(line.cells ^ gaps)
         while gaps != 0:
-            add_kind(shape, terms, kind + LONE_GAP + way, lowest_index(gaps))
+            add_gap(lines, terms, kind + LONE_GAP, line.way, lowest_index(gaps), disc)
             gaps &= gaps - 1
     elif count_bits(gaps) == 2:
         pair = pair_of(gaps, owner)
-        kind += PAIR_GAP + 3
-        if way == LEVEL_LINE:
-            kind += 3 + cell_column(shape, pair.other_gap - pair.gap)
-        elif way == SLANTED_LINE:
-            rise = cell_row(shape, pair.other_gap) - cell_row(shape, pair.gap)
-        add_kind(shape, terms, kind + rise, pair.gap)
-        add_kind(shape, terms, kind - rise, pair.other_gap)
+        add_gap(lines, terms, kind + PAIR_GAP, line.way, pair.gap, pair.other_gap)
+        add_gap(lines, terms, kind + PAIR_GAP, line.way, pair.other_gap, pair.gap)
 
 
-cdef inline int threat_kind(
-    const Shape* shape, int cell, word_t own, word_t enemy
-) noexcept nogil:
-    cdef word_t below = column_cells(shape, cell_column(shape, cell)) & (cell_bit(cell) - 1)
+cdef inline int threat_kind(word_t below, int cell, word_t own, word_t enemy) noexcept nogil:
     if ((own | enemy) & below) == 0:
         return (enemy & cell_bit(cell)) != 0
     if (enemy & cell_bit(cell - 1)) != 0:
@@ -166,60 +179,83 @@ cdef inline int threat_kind(
     return 3 if (own & cell_bit(cell - 1)) != 0 else 4
 
 
+cdef inline void give_role(Prospects* prospects, int owner, int cell, uint8_t role) noexcept nogil:
+    prospects.role[owner][cell] = max(prospects.role[owner][cell], role)
+
+
+cdef inline void list_threats(
+    const Shape* shape, const Lines* lines, Terms* terms, Prospects* prospects, word_t own,
+    word_t enemy, int owner, int side,
+) noexcept nogil:
+    """One owner's threats, which also change the prospects of the cells in their columns."""
+    cdef word_t below, rest = own
+    cdef int cell, row, kind, above
+    while rest != 0:
+        cell = lowest_index(rest)
+        rest &= rest - 1
+        row = lines.row[cell]
+        below = column_cells(shape, lines.column[cell]) & (cell_bit(cell) - 1)
+        kind = threat_kind(below, cell, own, enemy)
+        add_kind(lines, terms, owner * OWNER_KINDS + THREAT + kind, cell)
+        add_term(
+            lines, terms, THREAT_TIMING + 4 * prospects.depth[cell] + 2 * owner + side, cell, True
+        )
+        give_role(prospects, owner, cell, OWN_THREAT)
+        give_role(prospects, 1 - owner, cell, ENEMY_THREAT)
+        if row > 0:
+            give_role(prospects, owner, cell - 1, BESIDE_OWN_THREAT)
+            give_role(prospects, 1 - owner, cell - 1, BELOW_ENEMY_THREAT)
+        if row + 1 < height_of(shape):
+            give_role(prospects, owner, cell + 1, BESIDE_OWN_THREAT)
+            give_role(prospects, 1 - owner, cell + 1, ABOVE_ENEMY_THREAT)
+        if kind == 0 or (kind == 1 and owner == (row & 1)):  # of two, the one on its owner's rows
+            for above in range(1, height_of(shape) - row):
+                prospects.shadow[cell + above] = 1 + 2 * owner + (row & 1)
+
+
 cdef inline void add_timing(
-    const Shape* shape, Terms* terms, int first_row, const uint8_t* depths, const uint8_t* roles,
-    int gap, int other_gap,
+    const Lines* lines, Terms* terms, const Prospects* prospects, int owner, int side, int gap,
+    int other_gap,
 ) noexcept nogil:
     """How soon a pair's gap can be filled, and what sort of threat that makes of its other gap."""
-    cdef int sort = 2 * max(depths[other_gap], roles[other_gap]) + (cell_row(shape, other_gap) & 1)
-    add_term(shape, terms, first_row + 12 * depths[gap] + sort, gap)
+    cdef int depth = prospects.depth[gap], shadow = prospects.shadow[other_gap]
+    cdef int role = max(prospects.depth[other_gap], prospects.role[owner][other_gap])
+    cdef int sort = 6 * owner + 2 * depth + (lines.row[other_gap] & 1)
+    # Where both gaps are far, the lasting terms have said it all.
+    add_term(
+        lines, terms, PAIR_TIMING + 16 * sort + 2 * role + side, gap, (depth != FAR) | (role != FAR)
+    )
+    add_term(lines, terms, SHADOW_TIMING + 4 * sort + shadow - 1, gap, shadow != 0)
 
 
 cdef inline void list_passing(
-    const Shape* shape, Terms* terms, const Node* node, const Pairs* pairs
+    const Shape* shape, const Lines* lines, Terms* terms, const Node* node, const Pairs* pairs
 ) noexcept nogil:
     """The terms that any move may change: the turn, the threats, and how soon gaps come up."""
-    cdef uint8_t depths[WORD_BITS + 2]
-    cdef uint8_t roles[2][WORD_BITS]
-    cdef word_t threats[2]
-    cdef word_t rest
-    cdef int column, cell, row, owner, index, timing, side = count_bits(node.occupied) & 1
+    cdef Prospects prospects
+    cdef int column, cell, row, index, side = count_bits(node.occupied) & 1
     cdef Pair pair
-    memset(depths, 2, sizeof(depths))
-    memset(roles, 0, sizeof(roles))
+    memset(prospects.depth, FAR, sizeof(prospects.depth))
+    memset(prospects.role, 0, sizeof(prospects.role))
+    memset(prospects.shadow, 0, sizeof(prospects.shadow))
     for column in range(width_of(shape)):
         row = count_bits(node.occupied & column_cells(shape, column))
         cell = column * stride_of(shape) + row
         if row < height_of(shape):
-            depths[cell] = 0
-            depths[cell + 1] = 1
+            prospects.depth[cell] = 0
+            prospects.depth[cell + 1] = 1
             index = min(column, width_of(shape) - 1 - column, 4)
-            add_kind(shape, terms, NEXT_CELL + 2 * index + side, cell)
-    threats[side] = node.threats
-    threats[1 - side] = node.enemy_threats
-    for owner in range(2):
-        rest = threats[owner]
-        while rest != 0:
-            cell = lowest_index(rest)
-            rest &= rest - 1
-            index = threat_kind(shape, cell, threats[owner], threats[1 - owner])
-            add_kind(shape, terms, owner * OWNER_KINDS + THREAT + index, cell)
-            add_term(shape, terms, THREAT_TIMING + 4 * depths[cell] + 2 * owner + side, cell)
-            roles[owner][cell] = OWN_THREAT
-            if cell_row(shape, cell) > 0:
-                roles[owner][cell - 1] = max(roles[owner][cell - 1], BESIDE_OWN_THREAT)
-            if cell_row(shape, cell) + 1 < height_of(shape):
-                roles[owner][cell + 1] = max(roles[owner][cell + 1], BESIDE_OWN_THREAT)
-                roles[1 - owner][cell + 1] = max(roles[1 - owner][cell + 1], ABOVE_ENEMY_THREAT)
+            add_kind(lines, terms, NEXT_CELL + 2 * index + side, cell)
+    list_threats(shape, lines, terms, &prospects, node.threats, node.enemy_threats, side, side)
+    list_threats(shape, lines, terms, &prospects, node.enemy_threats, node.threats, 1 - side, side)
     for index in range(pairs.count):
         pair = pairs.item[index]
-        timing = PAIR_TIMING + 72 * pair.owner + 36 * side
-        add_timing(shape, terms, timing, depths, roles[pair.owner], pair.gap, pair.other_gap)
-        add_timing(shape, terms, timing, depths, roles[pair.owner], pair.other_gap, pair.gap)
+        add_timing(lines, terms, &prospects, pair.owner, side, pair.gap, pair.other_gap)
+        add_timing(lines, terms, &prospects, pair.owner, side, pair.other_gap, pair.gap)
 
 
 cdef inline void list_lasting(
-    const Shape* shape, const Lines* lines, Terms* terms, const Node* node, Pairs* pairs
+    const Lines* lines, Terms* terms, const Node* node, Pairs* pairs
 ) noexcept nogil:
     """The terms and the pairs of all the lines, from scratch."""
     cdef int cell, index, owner, side = count_bits(node.occupied) & 1
@@ -234,15 +270,15 @@ cdef inline void list_lasting(
             discs = line.cells & node.occupied
             owner = side ^ ((discs & node.mover) == 0)
             if lowest_index(discs) == cell and (owner != side or (discs & ~node.mover) == 0):
-                list_line(shape, terms, line.way, line.cells ^ discs, owner)
+                list_line(lines, terms, line, line.cells ^ discs, owner)
                 if count_bits(discs) == 2:
                     pairs.item[pairs.count] = pair_of(line.cells ^ discs, owner)
                     pairs.count += 1
 
 
 cdef inline void list_changes(
-    const Shape* shape, const Lines* lines, const Node* node, const Pairs* before, Pairs* pairs,
-    Terms* lost, Terms* gained,
+    const Lines* lines, const Node* node, const Pairs* before, Pairs* pairs, Terms* lost,
+    Terms* gained,
 ) noexcept nogil:
     """What the move that led to `node` did to the lasting terms and to the pairs."""
     cdef int index, count = 0, cell = node.last_cell, side = count_bits(node.occupied) & 1
@@ -256,11 +292,11 @@ cdef inline void list_changes(
         gaps = line.cells & ~node.occupied
         discs = line.cells ^ gaps ^ cell_bit(cell)
         if (discs & node.mover) == 0:
-            list_line(shape, lost, line.way, line.cells ^ discs, 1 - side)
-            list_line(shape, gained, line.way, gaps, 1 - side)
+            list_line(lines, lost, line, line.cells ^ discs, 1 - side)
+            list_line(lines, gained, line, gaps, 1 - side)
             if count_bits(gaps) == 2:
                 pairs.item[count] = pair_of(gaps, 1 - side)
                 count += 1
         elif (discs & node.mover) == discs:
-            list_line(shape, lost, line.way, line.cells ^ discs, side)
+            list_line(lines, lost, line, line.cells ^ discs, side)
     pairs.count = count

@@ -4,10 +4,13 @@
 
 #include "machine.h"
 
-enum { UNITS = 64, HIDDEN = 32, PART_BYTES = VECTOR ? 32 : 16, PARTS = 2 * UNITS / PART_BYTES };
+enum { UNITS = 96, HIDDEN = 48, PART_BYTES = VECTOR ? 32 : 16, PARTS = 2 * UNITS / PART_BYTES };
 typedef int16_t Part __attribute__((vector_size(PART_BYTES))); /* AVX2, or else SSE2 or NEON */
 typedef union { int16_t unit[UNITS]; Part part[PARTS]; } Units;
 
+FC_INLINE void clear_units(Units *units) {
+    for (int i = 0; i < PARTS; i++) units->part[i] = (Part){0};
+}
 FC_INLINE void add_units(Units *sums, const Units *row) {
     for (int i = 0; i < PARTS; i++) sums->part[i] += row->part[i];
 }
@@ -21,6 +24,12 @@ FC_INLINE void copy_units(volatile Units *copy, const Units *units) {
 /* Clears the negative units of a column, and adds the others to the pool. */
 FC_INLINE void pool_units(Units *pool, Units *column) {
     for (int i = 0; i < PARTS; i++) pool->part[i] += column->part[i] &= column->part[i] > 0;
+}
+FC_INLINE void pool_in_context(Units *pool, const Units *column, const Units *context) {
+    for (int i = 0; i < PARTS; i++) {
+        Part sum = column->part[i] + context->part[i];
+        pool->part[i] += sum & (sum > 0);
+    }
 }
 FC_INLINE int dot_product(const int16_t *left, const int16_t *right, int count) {
     int total = 0;

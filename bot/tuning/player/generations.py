@@ -7,6 +7,7 @@ folder holds the best network and the record, which alone are enough to go on fr
 from __future__ import annotations
 
 import io
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +30,7 @@ _GAMES_A_JOB = 200
 _MATCH_SHARE = 10  # games of self-play for each game of a match
 _YARDSTICK_GAMES = 200
 _MATCH_NODES = 250
-_DRAWS_AN_EXAMPLE = 7
+_DRAWS_AN_EXAMPLE = 5
 _MOST_GENERATIONS_RECALLED = 30
 
 
@@ -75,7 +76,7 @@ def next_generation(course: Course) -> Generation:
         course.size,
         _recent_examples(course, number),
         _DRAWS_AN_EXAMPLE * len(fresh),
-        rate=max(0.008 / number**0.35, 0.001),
+        rate=_learning_rate(history),
         rng=rng,
     )
     _save(course.work_file("learner", number), weights)
@@ -93,6 +94,12 @@ def next_generation(course: Course) -> Generation:
     learner.unlink(missing_ok=True)
     course.work_file("examples", number - _MOST_GENERATIONS_RECALLED).unlink(missing_ok=True)
     return generation
+
+
+def _learning_rate(history: list[Generation]) -> float:
+    """It falls slowly, and faster after each lost match, since long steps then undo their gains."""
+    lost = sum(each.against_best <= 0.5 for each in history)
+    return max(0.008 * math.pow(len(history) + 1, -0.35) * 0.6**lost, 0.0005)
 
 
 def _recent_examples(course: Course, number: int) -> Examples:

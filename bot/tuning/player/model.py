@@ -1,11 +1,12 @@
 """The network of engine_ext/player/network.pxd in PyTorch, and its training.
 
-The weights are one matrix with the rows of a network file, in which 1.0 stands for the byte 128.
+The weights are one matrix with the rows of a network file, in which 1.0 stands for the byte 32.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 
 Weights = NDArray[np.float32]
 
-_UNITS, _HIDDEN, _ONE = 64, 32, 128
-_HEAD_ROWS = (32, 1, 1, 32, 2)  # hidden, its biases, value, sought, its biases; then the terms
+_UNITS, _HIDDEN, _ONE = 96, 48, 32
+_HEAD_ROWS = (48, 1, 1, 2, 50, 50)  # as network.pxd lists them; then the terms
 _BATCH = 1024
 _WEIGHT_DECAY = 0.05
 _RATING_SHARE = 0.15  # of the loss, against 1 for the value
@@ -30,7 +31,7 @@ _F = torch.nn.functional
 def random_weights(size: tuple[int, int], rng: np.random.Generator) -> Weights:
     rows: int = native_player(*size).count_weights(*size) // _UNITS
     weights = rng.normal(0, 0.05, (rows, _UNITS))
-    weights[: sum(_HEAD_ROWS[:3])] *= 2
+    weights[: sum(_HEAD_ROWS[:4])] *= 2
     return weights.astype(np.float32)
 
 
@@ -42,24 +43,19 @@ def from_bytes(data: bytes) -> Weights:
     return (np.frombuffer(data, np.int8).reshape(-1, _UNITS) / _ONE).astype(np.float32)
 
 
-def _sum_rows(
-    matrix: torch.Tensor, rows: NDArray[np.uint16], bags: NDArray[np.uint16], count: int
-) -> torch.Tensor:
-    """For each of `count` bags, the sum of the rows that go into it."""
-    order = np.argsort(bags, kind="stable")
-    starts = np.searchsorted(bags[order], np.arange(count, dtype=np.uint16))
-    picked = torch.from_numpy(rows[order].astype(np.int64))
-    return _F.embedding_bag(picked, matrix, torch.from_numpy(starts), mode="sum")
+def _sum_rows(matrix: torch.Tensor, groups: tuple[bytearray, ...], count: int) -> torch.Tensor:
+    """For each of the first `count` groups, the sum of its members' rows."""
+    members, starts = (torch.frombuffer(numbers, dtype=torch.int32) for numbers in groups)
+    return _F.embedding_bag(members, matrix, starts[:count], mode="sum")
 
 
 class _AddTerms(torch.autograd.Function):
     """An embedding bag whose gradient is one too, which is several times as fast as PyTorch's."""
 
     @staticmethod
-    def forward(context: Any, matrix: torch.Tensor, terms: bytes, columns: int) -> torch.Tensor:
-        rows, bags = np.frombuffer(terms, np.uint16).reshape(-1, 2).T.copy()
-        context.transposed = bags, rows, len(matrix)
-        return _sum_rows(matrix.detach(), rows, bags, columns)
+    def forward(context: Any, matrix: torch.Tensor, group: Any, columns: int) -> torch.Tensor:
+        context.transposed = group(by_row=True), len(matrix)
+        return _sum_rows(matrix.detach(), group(by_row=False), columns)
 
     @staticmethod
     def backward(context: Any, *slopes: torch.Tensor) -> tuple[torch.Tensor, None, None]:
@@ -74,20 +70,27 @@ def _matrix(rows: torch.Tensor) -> torch.Tensor:
     return rows.reshape(-1, _HIDDEN, 2).transpose(1, 2).reshape(-1, _HIDDEN) / 2
 
 
+def _spread(rows: torch.Tensor, hidden: torch.Tensor, turns: torch.Tensor) -> torch.Tensor:
+    """What the hidden units have to say to every column."""
+    matrix = torch.hstack([_matrix(half) for half in rows[:_HIDDEN].chunk(2)])
+    return (hidden @ matrix + turns @ rows[_HIDDEN:])[:, None]
+
+
 def predict(
-    weights: torch.Tensor, player: Player, width: int, positions: list[tuple[int, int]]
+    weights: torch.Tensor, player: Player, size: tuple[int, int], positions: list[tuple[int, int]]
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The log odds of the side to move, and the rating of each column."""
-    sizes = [*_HEAD_ROWS, len(weights) - sum(_HEAD_ROWS)]
-    hidden, hidden_biases, value, sought, sought_biases, terms = torch.split(weights, sizes)
+    rows = torch.split(weights, [*_HEAD_ROWS, len(weights) - sum(_HEAD_ROWS)])
+    to_hidden, biases, hidden_value, pool_value, sought, context, terms = rows
     sides = torch.from_numpy(np.array([discs.bit_count() & 1 for _, discs in positions])[:, None])
     turns = torch.hstack([1 - sides, sides]).float()
-    sums = _add_terms(terms, player.terms(positions), len(positions) * width)
-    columns = sums.relu().reshape(-1, width, _UNITS)
-    units = (columns.sum(1) @ _matrix(hidden) + 4 * turns @ hidden_biases.reshape(2, -1)).relu()
-    looked_for = units @ torch.hstack([_matrix(half) for half in sought.chunk(2)])
-    ratings = (columns * (looked_for + turns @ sought_biases)[:, None]).sum(2)
-    return 2 * units @ value[0, :_HIDDEN] * (1 - 2 * sides[:, 0]), ratings
+    group = partial(native_player(*size).group_terms, player.terms(positions))
+    columns = _add_terms(terms, group, len(positions) * size[0]).relu_().view(-1, size[0], _UNITS)
+    hidden = (columns.sum(1) @ _matrix(to_hidden) + 4 * turns @ biases.view(2, -1)).relu_()
+    pool = (columns + _spread(context, hidden, turns)).relu_().sum(1)
+    by_side = hidden @ hidden_value.view(2, -1).T + pool @ pool_value.T / 4
+    log_odds = (by_side * turns).sum(1) * (1 - 2 * sides[:, 0])
+    return log_odds, (columns * _spread(sought, hidden, turns)).sum(2)
 
 
 def positions_of(examples: Examples) -> list[tuple[int, int]]:
@@ -98,12 +101,12 @@ def positions_of(examples: Examples) -> list[tuple[int, int]]:
 
 
 def losses(
-    weights: torch.Tensor, player: Player, width: int, batch: Examples
+    weights: torch.Tensor, player: Player, size: tuple[int, int], batch: Examples
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The cross-entropies of the value and of the ratings."""
-    log_odds, ratings = predict(rounded(weights, _ONE), player, width, positions_of(batch))
+    log_odds, ratings = predict(rounded(weights, _ONE), player, size, positions_of(batch))
     points = torch.from_numpy(batch["points"].astype(np.float32))
-    unsafe = torch.from_numpy(batch["safe"][:, None] >> np.arange(width) & 1 == 0)
+    unsafe = torch.from_numpy(batch["safe"][:, None] >> np.arange(size[0]) & 1 == 0)
     chosen = torch.from_numpy(batch["column"].astype(np.int64))
     return (
         _F.binary_cross_entropy_with_logits(log_odds, points),
@@ -126,7 +129,7 @@ def train(
     def loss() -> torch.Tensor:
         weights.data.clamp_(-127 / _ONE, 127 / _ONE)
         batch = examples[rng.integers(len(examples), size=_BATCH)]
-        of_value, of_ratings = losses(weights, player, size[0], batch)
+        of_value, of_ratings = losses(weights, player, size, batch)
         return of_value + _RATING_SHARE * of_ratings
 
     descend([weights], loss, draws // _BATCH + 1, rate, _WEIGHT_DECAY)

@@ -24,7 +24,7 @@ OPENING = Board([1, 4, 4, 4], 9, 7)
 def untrained(size, seed=1):
     native = load_native("player", *size)
     rng = random.Random(seed)
-    weights = bytes(rng.randint(-20, 20) % 256 for _ in range(native.count_weights(*size)))
+    weights = bytes(rng.randint(-5, 5) % 256 for _ in range(native.count_weights(*size)))
     return native.Player(*size, weights, 1)
 
 
@@ -177,6 +177,19 @@ def test_terms_refuses_more_columns_than_it_can_number():
     assert memoryview(player.terms([(0, 0)] * most)).cast("I")[-1] >> 16 == 0xFFFF
     with pytest.raises(ValueError, match="too many positions"):
         player.terms([(0, 0)] * (most + 1))
+
+
+@pytest.mark.parametrize("by_row", [False, True])
+def test_grouping_keeps_every_term(by_row):
+    terms = untrained((9, 7)).terms((b.mover, b.occupied) for b in positions((9, 7), 40, 5))
+    grouped = load_native("player", 9, 7).group_terms(terms, by_row)
+    members, starts = (memoryview(numbers).cast("i") for numbers in grouped)
+    found = [
+        member << 16 | group if by_row else group << 16 | member
+        for group in range(1000)
+        for member in members[starts[group] : starts[group + 1]]
+    ]
+    assert sorted(found) == sorted(memoryview(terms).cast("I"))
 
 
 def test_a_size_without_a_network_has_no_player():
