@@ -12,9 +12,9 @@ from engine_ext.player import new_player
 from tests.tools.bundle.uploads import upload
 
 
-def compile_upload(folder, *flags, avx2=True):
+def compile_upload(folder, *flags, avx2=True, data=None):
     source = folder / "bot.c"
-    source.write_bytes(upload("bot.c").data.replace(b"USE_AVX2 1", b"USE_AVX2 %d" % avx2))
+    source.write_bytes((data or upload("bot.c").data).replace(b"USE_AVX2 1", b"USE_AVX2 %d" % avx2))
     return compile_program(find_compiler(), source, *flags)
 
 

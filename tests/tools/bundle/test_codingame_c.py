@@ -47,24 +47,19 @@ def test_it_holds_the_users_book_and_table_size(tmp_path):
     made = upload("bot.c", "perfect:table_mb=010", str(path))
     assert made.book == f"the 9x7 book of estimates from {path}, made by `by hand`"
     assert b"#define TABLE_MB 10\n" in made.data
-    source = tmp_path / "bot.c"
-    source.write_bytes(made.data.replace(b"USE_AVX2 1", b"USE_AVX2 0"))
-    program = codingame_c.compile_program(codingame_c.find_compiler(), source)
+    program = compile_upload(tmp_path, avx2=False, data=made.data)
     assert ask_program(program, [()])[0][:2] == (8, 0)
 
 
 @needs_compiler
 def test_every_byte_is_unpacked_as_it_was(tmp_path):
     data = bytes(range(256)) + bytes(300) + b"\x80\x7f" * 100 + b"\xff"
-    text = upload("bot.c").data.decode().replace("USE_AVX2 1", "USE_AVX2 0")
-    source = tmp_path / "bot.c"
-    source.write_text(
-        text.replace("int main(", "int play(")
+    text = (
+        upload("bot.c").data.decode().replace("int main(", "int play(")
         + codingame_c._pack("DATA", data)
-        + "int main(void) { fwrite(unpack(DATA, DATA_BYTES), 1, DATA_BYTES, stdout); }",
-        "utf-8",
+        + "int main(void) { fwrite(unpack(DATA, DATA_BYTES), 1, DATA_BYTES, stdout); }"
     )
-    program = codingame_c.compile_program(codingame_c.find_compiler(), source)
+    program = compile_upload(tmp_path, avx2=False, data=text.encode())
     assert subprocess.check_output([program]) == data
 
 
