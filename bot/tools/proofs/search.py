@@ -46,8 +46,9 @@ class Search:
         self._tree = Tree(proof.facts, self._costs, [self._survey, *proof.splits], self._record)
         self._running: dict[Job, Path] = {}
         self._most_running: int | None = None
-        self._roots = {moves: self._roots_of(moves, value) for moves, value in self._values()}
-        self._roots = {moves: self._roots[moves] for moves in sorted(self._roots, key=self._cost)}
+        # The clearest lead has the smallest proof, and a draw needs two that no lead helps.
+        subjects = sorted(self._values(), key=lambda subject: -abs(subject[1]))
+        self._roots = {moves: self._roots_of(moves, value) for moves, value in subjects}
         proof.splits = []
 
     def run(self, crew: Crew, checkpoint: Checkpoint, on_report: Callable[[], None]) -> None:
@@ -125,10 +126,6 @@ class Search:
         for moves in question.subjects:
             distinct.setdefault(key_of(facts.board_of(moves)), (moves, -values[moves[-1]]))
         return list(distinct.values())
-
-    def _cost(self, moves: Moves) -> float:
-        root = self._open_root(moves)
-        return 0 if root is None else self._costs.nodes(root.hardness) * (1 - root.done)
 
     def _roots_of(self, moves: Moves, value: int) -> list[Node]:
         """Both targets, first the one that may decide the outcome alone, or is under way."""
