@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from engine_ext.interfaces import Kernel
 
-# An estimate this far from 0 is a forced result. core/guess/search.pxd has the same number.
+# An estimate this far from 0 is a forced result. core/guess/guesser.pxd has the same number.
 FORCED_WIN = 10_000
 
 _VARIANTS = ("avx2", "popcnt", "baseline")

@@ -62,7 +62,7 @@ class Build(NamedTuple):
         stem = os.path.basename(self.source)[: -len(".pyx")]
         python = ["-DPy_LIMITED_API=0x03090000", f"-DPyInit_{stem}=PyInit_{self.name}"]
         includes = [f"-I{folder}" for folder in _folders()]
-        return [*self.core_flags, *python, *includes, "-O3", "-g0"]
+        return [*self.core_flags, *python, *includes, "-O3", "-g0", "-ffp-contract=off"]
 
 
 def builds(x86: bool = True) -> list[Build]:

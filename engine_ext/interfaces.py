@@ -109,5 +109,8 @@ class ExtensionKernel(Kernel, Protocol):
     def judge(self, mover: int, occupied: int) -> tuple[int, dict[int, float]]:
         """The network's value with no search, and its rating of each safe column, as a logit."""
 
+    def searched_moves(self) -> list[tuple[int, int]]:
+        """By column, the tries and the value that the network's last search gave each move."""
+
     def set_book(self, lines: bytes) -> None:
         """Let `choose` play from the lines of a book of estimates, as the C upload does."""

@@ -141,6 +141,9 @@ def _verify(args: argparse.Namespace) -> None:
 
 def _status(args: argparse.Namespace) -> None:
     proof = load(args.status)
+    if not proof.is_checkpoint:  # which alone records the work
+        _print_result(proof, name_of(proof.question.moves, proof.question.rules).strip("-"))
+        return
     search = Search(proof, default_leaf_nodes(proof.question.rules))
     print(status_text(proof.question, search.standings()))
 

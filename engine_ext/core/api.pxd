@@ -11,10 +11,12 @@ from libc.string cimport memset
 
 from engine_ext.core.bitboard cimport LEAN, NETWORKED, Shape, height_of, stride_of, width_of, word_t
 from engine_ext.core.choice cimport Core
-from engine_ext.core.guess.glance cimport Glance, Judge, has_network
+from engine_ext.core.guess.corrections cimport Corrections
+from engine_ext.core.guess.deepening cimport NOTE_BITS
+from engine_ext.core.guess.guesser cimport Glance, Guesser, Judge, Note, has_network
 from engine_ext.core.guess.guide cimport guide_ranks
 from engine_ext.core.guess.network cimport load_network
-from engine_ext.core.guess.search cimport Guesser, Note
+from engine_ext.core.guess.sites cimport Site, Sites
 from engine_ext.core.guess.threats cimport set_facts
 from engine_ext.core.proof.cache cimport CACHE_WORDS
 from engine_ext.core.proof.children cimport Node
@@ -27,8 +29,6 @@ from engine_ext.core.proof.table cimport BUCKET_WORDS, SCORE_LIMIT, Table, fewes
 
 cdef enum:
     BUCKET_BYTES = 8 * BUCKET_WORDS
-    MOST_NOTE_BITS = 20
-    NOTE_BITS_WITHOUT_NETWORK = 17
     SEEDED_WORK = 24  # as if the bounds had taken 2^24 nodes, so that they are kept
 
 
@@ -37,9 +37,7 @@ cdef struct Tables:
     Shape shape
     Table table
     Judge* judge
-    Note* notes
-    Glance* glances
-    int note_bits
+    Sites sites  # without a network there are none, and the notes and glances lie there
     const int8_t* ordering  # the solver's learned ordering, which the host keeps; or NULL
 
 
@@ -48,8 +46,10 @@ cdef struct Searcher:
     Core core
 
 
-cdef inline size_t guess_bytes(int note_bits) noexcept nogil:
-    return (4 * sizeof(Note) + sizeof(Glance)) << (note_bits - 2)
+cdef inline size_t guess_bytes(const Tables* tables) noexcept nogil:
+    if LEAN or tables.sites.count != 0:
+        return tables.sites.count * sizeof(Site)
+    return (4 * sizeof(Note) + sizeof(Glance)) << (NOTE_BITS - 2)
 
 
 cdef inline size_t plan_tables(
@@ -57,13 +57,10 @@ cdef inline size_t plan_tables(
 ) noexcept nogil:
     """The bytes to allocate. With a network, up to a quarter of `table_bytes` goes to guesses."""
     tables.shape = shape[0]
-    tables.note_bits = MOST_NOTE_BITS if with_network else NOTE_BITS_WITHOUT_NETWORK
-    if with_network:
-        while guess_bytes(tables.note_bits) > table_bytes // 4:
-            tables.note_bits -= 1
-        table_bytes -= guess_bytes(tables.note_bits)
+    tables.sites.count = 2 * min(table_bytes // (8 * sizeof(Site)), 1U << 21) * with_network
+    table_bytes -= tables.sites.count * sizeof(Site)
     tables.table.buckets = max(table_bytes // BUCKET_BYTES, fewest_buckets(shape))
-    return tables.table.buckets * BUCKET_BYTES + guess_bytes(tables.note_bits) + sizeof(Judge)
+    return tables.table.buckets * BUCKET_BYTES + guess_bytes(tables) + sizeof(Judge)
 
 
 cdef inline void open_tables(
@@ -71,9 +68,9 @@ cdef inline void open_tables(
 ) noexcept nogil:
     """`network` is `weight_count` weights, which are copied, or NULL."""
     tables.table.words = <uint64_t*>memory
-    tables.notes = <Note*>(memory + tables.table.buckets * BUCKET_BYTES)
-    tables.glances = <Glance*>(tables.notes + (1 << tables.note_bits))
-    tables.judge = <Judge*>(tables.glances + (1 << (tables.note_bits - 2)))
+    memory += tables.table.buckets * BUCKET_BYTES
+    tables.sites.item = <Site*>memory
+    tables.judge = <Judge*>(memory + guess_bytes(tables))
     tables.ordering = ordering
     if NETWORKED and network != NULL:
         tables.judge.by_network = True
@@ -91,6 +88,7 @@ cdef inline void clear_tables(Tables* tables) noexcept nogil:
 cdef inline void forget(Searcher* searcher) noexcept nogil:
     memset(searcher.cache, 0, sizeof(searcher.cache))
     memset(&searcher.core.guesser.solver.history, 0, sizeof(History))
+    memset(&searcher.core.guesser.corrections, 0, sizeof(Corrections))
 
 
 cdef inline Worker* open_searcher(
@@ -100,9 +98,7 @@ cdef inline Worker* open_searcher(
     cdef Guesser* guesser = &searcher.core.guesser
     cdef Worker* solver = &guesser.solver
     guesser.judge = tables.judge
-    guesser.notes = tables.notes
-    guesser.glances = tables.glances
-    guesser.note_bits = tables.note_bits
+    guesser.sites = tables.sites
     solver.shape = tables.shape
     solver.table = tables.table
     solver.cache = searcher.cache
@@ -110,6 +106,9 @@ cdef inline Worker* open_searcher(
     solver.budget.host = host
     if has_network(tables.judge):
         solver.guide = &guide_ranks
+    else:
+        guesser.notes = <Note*>tables.sites.item
+        guesser.glances = <Glance*>(guesser.notes + (1 << NOTE_BITS))
     if not LEAN:
         solver.ordering.weights = tables.ordering
         describe_cells(&tables.shape, solver.ordering.cells)

@@ -10,8 +10,8 @@ from engine_ext.core.budget cimport Budget, limit_budget, nodes_left, now
 from engine_ext.core.findings cimport (
     Findings, gather, is_decided, likeliest, moves_within, prove_moves, reaches, recall,
 )
-from engine_ext.core.guess.glance cimport has_network
-from engine_ext.core.guess.search cimport FORCED_WIN, MOST_DEPTH, Guess, Guesser, guess_among
+from engine_ext.core.guess.guesser cimport FORCED_WIN, Guess, Guesser, has_network
+from engine_ext.core.guess.search cimport MOST_DEPTH, guess_among
 from engine_ext.core.proof.children cimport Node
 from engine_ext.core.proof.negamax cimport Worker, leading_zeros
 from engine_ext.core.proof.root cimport UNPROVEN, Bounds

@@ -18,12 +18,14 @@ from engine_ext.core.budget cimport Budget, limit_budget, stop_budget
 from engine_ext.core.choice cimport Core, Verdict, choose_move
 from engine_ext.core.columns cimport IMPOSSIBLE, read_grid, score_grid, score_move
 from engine_ext.core.findings cimport add_finding, likeliest, start_findings
-from engine_ext.core.guess.glance cimport has_network
+from engine_ext.core.guess.graph cimport value_of
+from engine_ext.core.guess.guesser cimport Guess, has_network
 from engine_ext.core.guess.network cimport (
     RATING_ONE, Activity, Network, Tally, fits_network, judge_position, rate_columns, start_tally,
     weight_count,
 )
-from engine_ext.core.guess.search cimport PLY, Guess, guess_among
+from engine_ext.core.guess.search cimport MOST_DEPTH, guess_among
+from engine_ext.core.guess.sites cimport Site
 from engine_ext.core.proof.children cimport Node
 from engine_ext.core.proof.features cimport NETWORKS, ROWS
 from engine_ext.core.proof.negamax cimport Worker
@@ -188,9 +190,10 @@ cdef class Kernel:
             moves |= cells[index]
         if max_depth < 1:
             raise ValueError("the depth must be at least 1")
+        self.notice_clearing()
         self.core.guesser.not_winning = 0
         with nogil:
-            guess = guess_among(&self.core.guesser, &node, moves, PLY * min(max_depth, 255))
+            guess = guess_among(&self.core.guesser, &node, moves, min(max_depth, MOST_DEPTH))
         raise_if_interrupted(&self.crew.signals)
         return column_of(self.shape, guess.move), guess.value, guess.depth
 
@@ -241,6 +244,14 @@ cdef class Kernel:
             if (node.moves & column_cells(self.shape, column)) != 0:
                 safe[column] = ratings[column] / <double>RATING_ONE
         return value, safe
+
+    def searched_moves(self):
+        cdef const Site* root = &self.core.guesser.root
+        cdef int column
+        return [
+            (root.tries[column], value_of(root.leads[column]))
+            for column in range(self.shape.width if has_network(self.memory.tables.judge) else 0)
+        ]
 
     def score_moves(self, mover, occupied, bint weak, uint64_t nodes):
         cdef Budget* budget = &self.solver.budget

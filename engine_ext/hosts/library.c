@@ -145,7 +145,7 @@ EXPORT int fourcast_estimate(Search *search, const int *columns, int count, int 
         moves |= cell;
     }
     guesser->not_winning = 0;
-    Guess guess = guess_among(guesser, &search->node, moves, PLY * depth);
+    Guess guess = guess_among(guesser, &search->node, moves, depth);
     answer[0] = column_of(shape, guess.move), answer[1] = guess.value, answer[2] = guess.depth;
     return 1;
 }

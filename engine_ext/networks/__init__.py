@@ -1,8 +1,9 @@
 """The trained weights that a host hands to the core: playing networks, and the solver's ordering.
 
 A network file is gzip, for the checksum, of "FOURCAST", "N", a byte each for the version, the
-width and the height, and then the weights as signed bytes in the order of network.pxd. Every
-network is for four in a row.
+width and the height, and then the weights as signed bytes in the order of network.pxd. The last
+is the step of the others, in 128ths; version 1 lacks it, and has 4. Every network is for four in a
+row.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _FOLDER = os.path.dirname(os.path.abspath(__file__))
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MOST_BYTES = 1 << 20
 
 
@@ -29,11 +30,11 @@ def network_path(width: int, height: int, folder: str = _FOLDER) -> str:
 
 def count_weights(height: int) -> int:
     """As `weight_count` in network.pxd: rows of 96, of which 60 for each row of the board."""
-    return 96 * (404 + 60 * height)
+    return 96 * (404 + 60 * height) + 1
 
 
-def _header(width: int, height: int) -> bytes:
-    return b"FOURCASTN" + bytes([FORMAT_VERSION, width, height])
+def _header(width: int, height: int, version: int = FORMAT_VERSION) -> bytes:
+    return b"FOURCASTN" + bytes([version, width, height])
 
 
 def pack_network(width: int, height: int, weights: bytes) -> bytes:
@@ -53,9 +54,11 @@ def read_network(width: int, height: int, path: str | None = None) -> bytes:
             data = file.read(_MOST_BYTES)
     except (OSError, EOFError, zlib.error) as error:
         raise NetworkFileError(f"{path}: cannot read the network: {error}") from error
+    if data.startswith(_header(width, height, 1)):
+        data = header + data[len(header) :] + b"\4"
     if not data.startswith(header):
         raise NetworkFileError(
-            f"{path}: not a {width}x{height} network of version {FORMAT_VERSION}"
+            f"{path}: not a {width}x{height} network of version 1 to {FORMAT_VERSION}"
         )
     if len(data) - len(header) != count_weights(height):
         raise NetworkFileError(f"{path}: has the wrong number of weights")

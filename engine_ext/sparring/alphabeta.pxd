@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from engine_ext.core.bitboard cimport MAX_WIDTH, lowest_bit, lowest_index, playable_cells, word_t
 from engine_ext.core.budget cimport Budget, spend_node
-from engine_ext.core.guess.search cimport FORCED_WIN
+from engine_ext.core.guess.guesser cimport FORCED_WIN
 from engine_ext.core.guess.threats cimport BoardFacts, Position, count_sparse, play_cell
 from engine_ext.core.lines cimport safe_cells, threat_cells
 from engine_ext.sparring.evaluate cimport Evaluation, evaluate

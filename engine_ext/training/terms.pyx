@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
 from engine_ext.core.bitboard cimport Shape
-from engine_ext.core.guess.glance cimport CONFIDENCE_PERCENT
+from engine_ext.core.guess.graph cimport CONFIDENCE_PERCENT
 from engine_ext.core.guess.network cimport fits_network
 from engine_ext.core.guess.terms cimport (
     COLUMN_BITS, MOST_COLUMNS, MOST_ROWS, Lines, Pairs, Terms, find_lines, list_lasting,

@@ -4,7 +4,7 @@
 
 The positions come from the player's own games, on seeds that training never uses. Each takes over
 500,000 nodes to prove, and at least half of its safe moves give the result away. FILE keeps them
-for the next run. Exits with 1 if the player keeps under 92%.
+for the next run. Exits with 1 if the player keeps under 96%.
 """
 
 import argparse
@@ -20,15 +20,15 @@ from bot.board import Board, move_string
 from bot.cli.options import positive_int
 from bot.engine import Engine
 from bot.limits import Limit
-from bot.match.clock import allot_turn
 from bot.tools.arena.rating import pair_estimate
+from bot.tools.bundle.codingame import USUAL_MS
 from engine_ext import FORCED_WIN, new_kernel
 
 HARD_NODES = 500_000
 MOST_NODES = 20_000_000  # for all the proofs of one game
 GAME_NODES = 10_000
-SECONDS = allot_turn(100).seconds
-TARGET = 0.92
+SECONDS = USUAL_MS / 1000
+TARGET = 0.96
 
 
 def strong_game(seed):

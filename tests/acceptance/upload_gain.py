@@ -24,7 +24,7 @@ from bot.cli.options import positive_int
 from bot.errors import FourcastError
 from bot.tools.arena.conditions import PLATFORMS
 from bot.tools.arena.level import level_openings
-from bot.tools.arena.rating import pair_estimate
+from bot.tools.arena.rating import Sprt, pair_estimate
 from bot.tools.arena.referee import play_fairly, play_game
 from bot.tools.arena.uploads import CodinGameCPlayer
 from bot.tools.jobs import progress, run_jobs
@@ -35,6 +35,7 @@ from tests.acceptance.book_gain import CLOSE, OPENING_TURNS
 CONDITIONS = PLATFORMS["codingame"]
 STARTS = {"level": "from level openings", "empty": "from the empty board"}
 TARGET = 0.6
+GATE_ELOS = 0, 20
 RATING_NODES = 5000  # for each move that might be exchanged
 TOSSED = 0.5  # of the opening's moves; book moves too, or two books repeat one game
 
@@ -106,7 +107,12 @@ def report(title, pairs):
     """Print the figures of one start, and return whether they meet the target."""
     games = [game for pair in pairs for game in pair.games]
     points = [game.points for game in games]
-    share = pair_estimate([sum(game.points for game in pair.games) / 2 for pair in pairs])
+    scores = [sum(game.points for game in pair.games) / 2 for pair in pairs]
+    share, sprt = pair_estimate(scores), Sprt(*GATE_ELOS)
+    for score in scores:
+        if sprt.accepted is None:
+            sprt.add(score)
+    gate = {1: "passed", 0: "failed", None: "undecided"}[sprt.accepted]
     forfeits = [game.forfeit for game in games if game.forfeit]
     print(
         f"{title}: {share.score:.1%} ({share.low:.1%} to {share.high:.1%}); won {points.count(1)}, "
@@ -114,6 +120,7 @@ def report(title, pairs):
         f"{len({game.actions for game in games})} distinct games, "
         f"{len({game.actions[:OPENING_TURNS] for game in games})} distinct openings; "
         f"slowest later reply {max(game.slowest_later_ms for game in games):.0f} ms",
+        f"SPRT of {GATE_ELOS[1]} Elo against {GATE_ELOS[0]}: {gate} after {sprt.pairs} pairs",
         *(f"forfeit by {forfeit}" for forfeit in forfeits),
         sep="\n",
     )

@@ -13,7 +13,8 @@ from bot.agents import create_agent
 from bot.cli import main
 from bot.rules import Rules
 from bot.tools.books.decide import solver_signature
-from engine_ext.networks import count_weights, read_network
+from engine_ext import new_kernel
+from engine_ext.networks import read_network
 from tests.promises import LATEST, RELEASE, released_part
 
 # We are second on 4x4, and the opponent has played column 2.
@@ -76,8 +77,10 @@ def test_a_book_of_estimates_is_dumped_and_built_again(fourcast, tmp_path):
     assert fourcast("book dump --book again").out == dump and dump.count("\n") > 10
 
 
-def test_a_network_is_read():
-    assert len(read_network(9, 7, str(LATEST / "9x7.network"))) == count_weights(7)
+def test_a_network_judges_as_it_did():
+    player = new_kernel((9, 7, 4), 1, network=read_network(9, 7, str(LATEST / "9x7.network")))
+    boards = [Board(moves, 9, 7) for moves in ([], [1, 3], [3, 3, 4, 2, 5, 6, 3])]
+    assert [player.judge(board.mover, board.occupied)[0] for board in boards] == [68, 4, -40]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from bot.board import Board
 from bot.engine import Engine
-from bot.match.clock import allot_turn
 from bot.tools.arena.conditions import PLATFORMS
 from bot.tools.arena.uploads import SITE_COMPILER, SITE_FLAGS, find_compiler
 from bot.tools.bundle.books import choose_books, describe
@@ -26,9 +25,9 @@ from openings import EstimateBook
 
 CONDITIONS = PLATFORMS["codingame"]
 MAX_CHARACTERS = 100_000
-_ROOMY_CHARACTERS = 98_900  # the limit is only reported, so an upload keeps clear of it
 TABLE_MB = 48
 _MOST_TABLE_MB = 256
+USUAL_MS = 70  # of 100; the rest is half as much again as the longest stall, reported or measured
 _MOST_MS = 95
 _SIZE = CONDITIONS.width, CONDITIONS.height
 _PLACE = "CodinGame's C file"
@@ -49,8 +48,7 @@ def build(settings: Settings) -> Upload:
     except NetworkFileError as error:
         raise BundleError(str(error)) from None
 
-    usual_ms = 1000 * (allot_turn(CONDITIONS.clock.move_ms).seconds or 0)
-    share = float(settings.options.get("time", usual_ms)) / CONDITIONS.clock.move_ms
+    share = float(settings.options.get("time", USUAL_MS)) / CONDITIONS.clock.move_ms
     (player,) = (b for b in builds() if b.size == _SIZE)
     macros = macros_of([*player.core_flags, "-DFC_LEAN"]) | {
         "TABLE_MB": str(int(settings.options.get("table_mb", TABLE_MB))),
@@ -59,9 +57,8 @@ def build(settings: Settings) -> Upload:
     }
     main = (ROOT / "engine_ext/hosts/codingame.c").read_text("utf-8").replace("    ", "\t")
     code = translate(ROOT, ["engine_ext.core.api"], macros, main)
-    text = main.replace("/* The player. */", "\n".join([code, *map(_pack, data, data.values())]))
-    if TARGET.size_of(text.encode()) > _ROOMY_CHARACTERS:
-        text = re.sub(r"(?m)^// .*\n", "", text)  # the line above each function
+    strings = "\n".join(map(_pack, data, data.values()))
+    text = main.replace("/* The player. */", f"{_tight(code)}\n{strings}")
     engine = "the native player in C: network, search and exact solver"
     return Upload(_sealed(text.encode()), engine, describe(books), settings.agent)
 
@@ -77,6 +74,13 @@ def _refuse_the_rest(settings: Settings) -> None:
         raise BundleError(f"a turn on CodinGame is 100 ms, so time={_MOST_MS} is the most")
     if int(settings.options.get("table_mb", 0)) > _MOST_TABLE_MB:
         raise BundleError(f"{_PLACE} has time to clear table_mb={_MOST_TABLE_MB} at most")
+
+
+def _tight(code: str) -> str:
+    """Its names, lines and indents stay. Spare spaces give way to the data."""
+    spare = re.compile(r"(?<=[\w)\](\[{},;]) (?=[^\w\s])|(?<=[^\w\s]) (?=[\w()\[\]{}])")
+    lines = code.split("\n")
+    return "\n".join(line if line.startswith("#") else spare.sub("", line) for line in lines)
 
 
 def _rice_code(data: bytes) -> str:

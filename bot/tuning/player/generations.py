@@ -20,7 +20,7 @@ from bot.errors import ResourceError
 from bot.tools.files import Kind, OutputFile, marked
 from bot.tools.jobs import run_jobs
 from bot.tuning.player import model
-from bot.tuning.player.games import Examples, Job, match_points, self_play
+from bot.tuning.player.games import EXAMPLE, Examples, Job, match_points, self_play
 from bot.tuning.player.history import Generation, read_history, write_history
 from engine_ext.networks import network_path, pack_network, read_network
 
@@ -30,7 +30,7 @@ _GAMES_A_JOB = 200
 _MATCH_SHARE = 10  # games of self-play for each game of a match
 _YARDSTICK_GAMES = 200
 _MATCH_NODES = 250
-_DRAWS_AN_EXAMPLE = 5
+_DRAWS_AN_EXAMPLE = 3
 _MOST_GENERATIONS_RECALLED = 30
 
 
@@ -99,7 +99,7 @@ def next_generation(course: Course) -> Generation:
 def _learning_rate(history: list[Generation]) -> float:
     """It falls slowly, and faster after each lost match, since long steps then undo their gains."""
     lost = sum(each.against_best <= 0.5 for each in history)
-    return max(0.008 * math.pow(len(history) + 1, -0.35) * 0.6**lost, 0.0005)
+    return max(0.008 * math.pow(len(history) + 1, -0.35) * 0.6**lost, 0.0004)
 
 
 def _recent_examples(course: Course, number: int) -> Examples:
@@ -138,4 +138,6 @@ def _load(path: Path) -> NDArray[Any]:
         array: NDArray[Any] = np.load(path)
     except (OSError, ValueError, EOFError) as error:
         raise ResourceError(f"{path}: cannot read it; delete it to go on ({error})") from None
+    if array.dtype not in (EXAMPLE, np.float32):
+        raise ResourceError(f"{path}: another release made these examples; delete them to go on")
     return array

@@ -1,6 +1,6 @@
 """The network of engine_ext/core/guess/network.pxd in PyTorch, and its training.
 
-The weights are one matrix with the rows of a network file, in which 1.0 stands for the byte 32.
+The weights are one matrix with the rows of a network file, in which 1.0 stands for the byte 64.
 """
 
 from __future__ import annotations
@@ -19,7 +19,9 @@ from engine_ext.training.terms import group_terms, list_terms
 
 Weights = NDArray[np.float32]
 
-_UNITS, _HIDDEN, _ONE = 96, 48, 32
+_UNITS, _HIDDEN = 96, 48
+_STEP = 2  # in 128ths. Rounding to twice this undoes most of what a learner still gains.
+_ONE = 128 // _STEP
 _HEAD_ROWS = (48, 1, 1, 2, 50, 50)  # as network.pxd lists them; then the terms
 _BATCH = 1024
 _WEIGHT_DECAY = 0.05
@@ -35,11 +37,13 @@ def random_weights(size: tuple[int, int], rng: np.random.Generator) -> Weights:
 
 
 def to_bytes(weights: Weights) -> bytes:
-    return np.round(weights * _ONE).clip(-127, 127).astype(np.int8).tobytes()
+    return np.round(weights * _ONE).clip(-127, 127).astype(np.int8).tobytes() + bytes([_STEP])
 
 
 def from_bytes(data: bytes) -> Weights:
-    return (np.frombuffer(data, np.int8).reshape(-1, _UNITS) / _ONE).astype(np.float32)
+    return (np.frombuffer(data[:-1], np.int8).reshape(-1, _UNITS) * (data[-1] / 128)).astype(
+        np.float32
+    )
 
 
 def _sum_rows(matrix: torch.Tensor, groups: tuple[bytearray, ...], count: int) -> torch.Tensor:
@@ -106,10 +110,10 @@ def losses(
     log_odds, ratings = predict(rounded(weights, _ONE), size, positions_of(batch))
     points = torch.from_numpy(batch["points"].astype(np.float32))
     unsafe = torch.from_numpy(batch["safe"][:, None] >> np.arange(size[0]) & 1 == 0)
-    chosen = torch.from_numpy(batch["column"].astype(np.int64))
+    shares = torch.from_numpy(batch["shares"][:, : size[0]] / np.float32(255))
     return (
         _F.binary_cross_entropy_with_logits(log_odds, points),
-        _F.cross_entropy(ratings.masked_fill(unsafe, -100), chosen, ignore_index=-1),
+        _F.cross_entropy(ratings.masked_fill(unsafe, -100), shares),
     )
 
 

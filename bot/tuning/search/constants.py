@@ -21,14 +21,21 @@ class Range(NamedTuple):
     step: int
 
 
-_SEARCH, _CHOICE = "engine_ext/core/guess/search.pxd", "engine_ext/core/choice.pxd"
+_GRAPH, _CORRECTIONS = "engine_ext/core/guess/graph.pxd", "engine_ext/core/guess/corrections.pxd"
+_CHOICE = "engine_ext/core/choice.pxd"
 RANGES = {
-    "FIRST_MOVE_COST": Range(_SEARCH, 1, 6, 1),
-    "LATER_MOVE_COST": Range(_SEARCH, 0, 12, 2),
-    "STEPS_A_DEPTH": Range(_SEARCH, 3, 60, 4),
-    "SKIPPED_DEPTH": Range(_SEARCH, -20, 0, 2),
-    "MARGIN": Range(_SEARCH, 0, 400, 40),
-    "MARGIN_A_DEPTH": Range(_SEARCH, 0, 60, 5),
+    "EXPLORATION": Range(_GRAPH, 10, 300, 20),
+    "ROOT_EXPLORATION": Range(_GRAPH, 10, 600, 50),
+    "EXPLORATION_GROWTH": Range(_GRAPH, 20, 60, 5),
+    "CERTAINTY": Range(_GRAPH, 0, 100, 25),
+    "PRIOR_SHARPNESS": Range(_GRAPH, 50, 300, 25),
+    "LEAD_SHARPNESS": Range(_GRAPH, 60, 400, 40),
+    "OWN_WEIGHT": Range(_GRAPH, 10, 600, 60),
+    "BEST_WEIGHT": Range(_GRAPH, 0, 1200, 150),
+    "STRIDE": Range(_GRAPH, 5, 90, 15),
+    "DOUBT": Range(_GRAPH, 0, 250, 40),
+    "THREATS_CORRECTION": Range(_CORRECTIONS, 0, 500, 70),
+    "COLUMN_CORRECTION": Range(_CORRECTIONS, 0, 60, 8),
     "LEAST_REACH": Range(_CHOICE, 0, 30, 3),
     "RECALL_SHARE": Range(_CHOICE, 0, 20, 3),
     "FIRST_GUESS_END": Range(_CHOICE, 50, 700, 150),

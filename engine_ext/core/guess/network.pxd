@@ -50,7 +50,6 @@ cdef enum:
     FIRST_TERM_ROW = 152
 
     # A unit of 128 stands for 1.0. So does a weight of 256 in a matrix.
-    WEIGHT_STEP = 4  # coarse weights take less of an upload
     MATRIX_BITS = 8
     VALUE_HUNDREDTH = 164
     RATING_ONE = 1024  # makes a move e times as likely to be the best
@@ -78,16 +77,16 @@ cdef inline bint fits_network(const Shape* shape) noexcept nogil:
 
 
 cdef inline int weight_count(const Shape* shape) noexcept nogil:
-    return (FIRST_TERM_ROW + term_rows(shape)) * UNITS
+    return (FIRST_TERM_ROW + term_rows(shape)) * UNITS + 1  # the last multiplies the others
 
 
 cdef inline void load_network(
     Network* network, const Shape* shape, const int8_t* weights
 ) noexcept nogil:
     """Fill in a network that is all zeros."""
-    cdef int index
-    for index in range(weight_count(shape)):
-        network.rows[index // UNITS].unit[index % UNITS] = WEIGHT_STEP * weights[index]
+    cdef int index, last = weight_count(shape) - 1
+    for index in range(last):
+        network.rows[index // UNITS].unit[index % UNITS] = weights[last] * weights[index]
     find_lines(shape, &network.lines)
 
 

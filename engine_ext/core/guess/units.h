@@ -1,4 +1,4 @@
-/* The integer arithmetic of the playing network. Every variant gives the same numbers. */
+/* The arithmetic of the playing network. Every variant gives the same numbers. */
 #ifndef FOURCAST_UNITS_H
 #define FOURCAST_UNITS_H
 
@@ -36,6 +36,13 @@ FC_INLINE int dot_product(const int16_t *left, const int16_t *right, int count) 
     for (int i = 0; i < count; i++) total += left[i] * right[i];
     return total;
 }
+
+/* Exact at the powers of two, straight between them, and the same on every machine. */
+typedef union { float number; int32_t bits; } Float;
+FC_INLINE float rough_exp2(float power) {
+    return (Float){.bits = (int32_t)((power < -99 ? 28 : power + 127) * (1 << 23))}.number;
+}
+FC_INLINE float rough_log2(float number) { return (float)(Float){number}.bits / (1 << 23) - 127; }
 
 /* HIDDEN weighted sums of the inputs. A row holds each sum's weights for two inputs in turn. */
 #if VECTOR

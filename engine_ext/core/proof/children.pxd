@@ -137,6 +137,20 @@ cdef inline Node child_node(
     return child
 
 
+cdef inline Node node_after(const Shape* shape, const Node* node, word_t move) noexcept nogil:
+    """One child, without the work of all. It may have no safe move."""
+    cdef Node child
+    child.mover = node.mover ^ node.occupied
+    child.occupied = node.occupied | move
+    child.threats = node.enemy_threats & ~move
+    child.enemy_threats = threat_cells(shape, node.mover | move, child.occupied)
+    child.moves = safe_cells(shape, playable_cells(shape, child.occupied), child.enemy_threats)
+    child.last_cell = lowest_index(move)
+    child.empty = node.empty - 1
+    child.doomed = False
+    return child
+
+
 cdef inline int plies_left(const Node* node, int target) noexcept nogil:
     """How many more moves can matter: after them, a win is too late to decide the target."""
     return node.empty - 2 * (target - 1 if target > 0 else -target)

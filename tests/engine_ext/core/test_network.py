@@ -6,6 +6,7 @@ import random
 import signal
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -14,7 +15,7 @@ from bot.board import Board
 from bot.engine import Engine
 from bot.result import outcome_of
 from bot.tuning.player.games import Job, match_points
-from engine_ext import networks, new_kernel
+from engine_ext import FORCED_WIN, networks, new_kernel
 from engine_ext.networks import NetworkFileError, count_weights, pack_network, read_network
 from engine_ext.training.terms import CONFIDENCE, group_terms, list_terms
 from tests.engine_ext.fallback.positions import positions, true_score
@@ -24,8 +25,8 @@ OPENING = Board([1, 4, 4, 4], 9, 7)
 
 def untrained(size, seed=1):
     rng = random.Random(seed)
-    weights = bytes(rng.randint(-5, 5) % 256 for _ in range(count_weights(size[1])))
-    return new_kernel((*size, 4), 8, network=weights)
+    weights = bytes(rng.randint(-5, 5) % 256 for _ in range(count_weights(size[1]) - 1))
+    return new_kernel((*size, 4), 8, network=weights + b"\4")
 
 
 def choose(player, board, nodes):
@@ -57,23 +58,52 @@ def test_mirror_images_are_judged_alike():
 
 @pytest.mark.parametrize("size", [(9, 7), (8, 8), (12, 5), (6, 10)])
 def test_the_tally_that_a_search_carries_is_the_one_from_scratch(size):
-    """Depth 1 plays the move and the best-rated reply, and skips the replies far behind it."""
+    """A search of one node judges the position after the move, by the tally of the one before."""
     player, compared = untrained(size), 0
     for board in [board for empty in (54, 44, 38) for board in positions(size, empty, 40)]:
         if board.winning_moves or not board.safe_moves:
             continue
-        column = board.safe_moves[0]
-        child = board.play(column)
-        leaves = [child.play(reply) for reply in child.safe_moves]
-        if len(leaves) < 2 or any(len(leaf.safe_moves) < 2 for leaf in leaves):
-            continue
-        player.clear()
-        value = player.estimate(board.mover, board.occupied, [column], 1)[1]
-        if 0 < abs(value) < 10_000:
-            judged = [player.judge(leaf.mover, leaf.occupied)[0] for leaf in leaves]
-            assert min(abs(value - CONFIDENCE * each) for each in judged) < 1.01
+        child = board.play(board.safe_moves[0])
+        player.set_limits(None, 1)
+        value = player.estimate(board.mover, board.occupied, board.safe_moves[:1])[1]
+        if len(child.safe_moves) > 1 and 0 < abs(value) < 500:
+            judged = player.judge(child.mover, child.occupied)[0]
+            assert value == pytest.approx(-CONFIDENCE * judged, rel=0.13, abs=2)
             compared += 1
     assert compared > 8
+
+
+def test_a_forced_result_that_the_search_sees_is_the_solvers():
+    player, engine, forced = new_kernel((9, 7, 4), 1), Engine(8, book=False), 0
+    for board in positions((9, 7), 30, 60):
+        player.set_limits(None, 20_000)
+        column, value, _ = player.estimate(board.mover, board.occupied, board.legal_moves)
+        if abs(value) >= FORCED_WIN and not board.winning_moves:
+            assert engine.solve(board.play(column), weak=True).outcome == (-1 if value > 0 else 1)
+            assert value > 0 or engine.solve(board, weak=True).outcome == -1
+            forced += 1
+    assert forced > 10
+
+
+def test_the_search_tries_only_the_columns_that_it_is_given():
+    player = new_kernel((9, 7, 4), 1)
+    player.set_limits(None, 20_000)
+    column, value, _ = player.estimate(OPENING.mover, OPENING.occupied, [0, 3, 8])
+    moves = player.searched_moves()
+    assert [each for each, (tries, _) in enumerate(moves) if tries] == [0, 3, 8]
+    assert (column, value) == (3, moves[3][1]) and max(moves) == moves[3]
+
+
+def test_searches_that_share_a_crowded_table_keep_to_safe_moves():
+    def search(player):
+        for board in positions((9, 7), 44, 30):
+            player.set_limits(None, 20_000)
+            column = player.estimate(board.mover, board.occupied, board.legal_moves)[0]
+            yield column in (board.winning_moves or board.safe_moves or board.legal_moves)
+
+    first = new_kernel((9, 7, 4), 1)
+    with ThreadPoolExecutor() as pool:
+        assert all(pool.map(all, map(search, [first, first.fork(), first.fork()])))
 
 
 @pytest.mark.parametrize("size", [(4, 4), (5, 4), (8, 8), (9, 7)])
@@ -221,7 +251,7 @@ def test_a_network_serves_only_its_own_size_and_length():
         lambda data: b"",
         lambda data: data[:-9],
         lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:],
-        lambda data: gzip.compress(gzip.decompress(data).replace(b"N\x01", b"N\x02", 1)),
+        lambda data: gzip.compress(gzip.decompress(data).replace(b"N\x02", b"N\x03", 1)),
         lambda data: pack_network(8, 7, bytes(100)),
         lambda data: pack_network(9, 7, bytes(100)),
     ],

@@ -9,7 +9,6 @@ from bot.cli import main
 from bot.tools.arena.rules import STEAL
 from bot.tools.bundle import TARGETS, codingame
 from bot.tools.bundle.contents import ROOT
-from bot.tools.bundle.target import Settings
 from openings.container import ESTIMATE_BOOK, pack
 from openings.estimates import NO_COLUMN
 from tests.tools.bundle.c_games import ask_program, compile_upload, extension_player, own_game
@@ -37,14 +36,13 @@ def test_it_chooses_the_extensions_moves_in_as_many_nodes(tmp_path, avx2):
 def test_it_leaves_room_and_keeps_its_names():
     text = upload("bot.c").data.decode()
     assert len(text.encode("utf-16-le")) // 2 <= 99_000
-    assert "INLINE int search(Worker *worker, const Node *node, int target) {" in text
+    assert "INLINE int search(Worker*worker,const Node*node,int target){" in text
     assert all(line.isascii() or line.startswith('u"') for line in text.splitlines())
 
 
-def test_a_file_near_the_limit_loses_only_its_comments(monkeypatch):
-    monkeypatch.setattr(codingame, "_ROOMY_CHARACTERS", 0)
-    *bare, _ = codingame.build(Settings()).data.splitlines()
-    assert bare == [line for line in upload("bot.c").data.splitlines() if line[:3] != b"// "]
+def test_only_spaces_that_part_no_tokens_are_dropped():
+    code = "#define F (a)\n\tint a = b - -c / *d & &e, f[2] = { 1 };"
+    assert codingame._tight(code) == "#define F (a)\n\tint a=b- -c/ *d& &e,f[2]={1};"
 
 
 @needs_compiler

@@ -101,3 +101,8 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
         proof = load(tmp_path / "p")
         assert (victims, proof.outcomes()) == ([], (1, 1))
         assert check_leaves(proof, crew, samples=5) == 5
+
+
+def test_the_status_of_a_finished_proof_is_its_result(tmp_path, capsys):
+    proven = fourcast(capsys, "44444222", "-o", tmp_path / "p")
+    assert fourcast(capsys, "--status", tmp_path / "p")[:2] == proven[:2]

@@ -127,9 +127,7 @@ class Translation:
         heading = self._writer()
         head = heading.global_name("INLINE") + " "
         head += heading.declaration(node.base_type, [node.declarator], spare)
-        summary = (node.doc or "").partition("\n")[0]
-        lines = [f"// {summary}"] * bool(summary) + braced(head, body)
-        return Definition("\n".join(lines), f"{head};", [*heading.used, *writer.used])
+        return Definition("\n".join(braced(head, body)), f"{head};", [*heading.used, *writer.used])
 
     def _spare_of(self, name: str) -> Collection[int]:
         """The places of the arguments that a call leaves out."""
