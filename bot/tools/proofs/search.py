@@ -16,6 +16,7 @@ from bot.tools.proofs.solver import Job, Report, Solver, rating_for
 from bot.tools.proofs.tree import Node, Path, Tree
 
 _SURVEY_TABLE_MB = 16
+_FIRST_TURN_LEAVES = 100
 
 
 class Crew(NamedTuple):
@@ -42,6 +43,7 @@ class Search:
         self._proof = proof
         self._unsaved: list[Record] = []
         self._costs = Costs(leaf_nodes)
+        self._first_turn = _FIRST_TURN_LEAVES * leaf_nodes
         self._survey = self._saved_survey() or self._new_survey()
         self._tree = Tree(proof.facts, self._costs, [self._survey, *proof.splits], self._record)
         self._running: dict[Job, Path] = {}
@@ -75,7 +77,7 @@ class Search:
         return sum(root.reached is not None for roots in self._roots.values() for root in roots)
 
     def standings(self) -> list[Standing]:
-        """In the order of work. Of two mirror images, only one is a subject."""
+        """The clearest lead first. Of two mirror images, only one is a subject."""
         standings = []
         for moves in self._roots:
             work = [self._work(moves, target) for target in (0, 1)]
@@ -92,7 +94,7 @@ class Search:
     def __next__(self) -> Job:
         """A job that can start now. After a report there may be more."""
         if len(self._running) != self._most_running:
-            for moves in self._roots:
+            for moves in sorted(self._roots, key=self._turns_taken):
                 while root := self._open_root(moves):
                     found = self._tree.next_job(root, False) or self._tree.next_job(root, True)
                     if found:
@@ -126,6 +128,11 @@ class Search:
         for moves in question.subjects:
             distinct.setdefault(key_of(facts.board_of(moves)), (moves, -values[moves[-1]]))
         return list(distinct.values())
+
+    def _turns_taken(self, moves: Moves) -> int:
+        """Each turn doubles a subject's work, so a dear one holds up no cheap one for long."""
+        nodes = sum(self._work(moves, target).nodes for target in (0, 1))
+        return (nodes // self._first_turn).bit_length()
 
     def _roots_of(self, moves: Moves, value: int) -> list[Node]:
         """Both targets, first the one that may decide the outcome alone, or is under way."""

@@ -16,7 +16,7 @@ from bot.tools.proofs.search import Crew, Search
 from bot.tools.proofs.session import load, prove
 from bot.tools.proofs.solver import Report, Solver
 from bot.tools.proofs.verify import check_branches, check_leaves
-from tests.tools.proofs.support import ALONE, WON
+from tests.tools.proofs.support import ALONE, WON, Stop
 
 
 def checked(path):
@@ -135,3 +135,14 @@ def test_published_results_of_large_boards(tmp_path, size, outcome):
     proof = load(tmp_path / "p")
     assert proof.outcomes() == (outcome, outcome)
     assert check_leaves(proof, crew, samples=20) == 20
+
+
+def test_a_dear_move_holds_up_no_other_for_long(tmp_path):
+    def watch(search):
+        standings = search.standings()
+        if all(each.nodes for each in standings):
+            raise Stop(standings)
+
+    with pytest.raises(Stop) as stopped:
+        prove(Question(Rules(7, 6), (), True), tmp_path / "p", ALONE, 1000, watch)
+    assert all(each.lower < each.upper for each in stopped.value.args[0])
