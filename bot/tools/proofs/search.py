@@ -16,7 +16,7 @@ from bot.tools.proofs.solver import Job, Report, Solver, rating_for
 from bot.tools.proofs.tree import Node, Path, Tree
 
 _SURVEY_TABLE_MB = 16
-_FIRST_TURN_LEAVES = 100
+_LEAVES_A_TURN = 100
 
 
 class Crew(NamedTuple):
@@ -43,7 +43,7 @@ class Search:
         self._proof = proof
         self._unsaved: list[Record] = []
         self._costs = Costs(leaf_nodes)
-        self._first_turn = _FIRST_TURN_LEAVES * leaf_nodes
+        self._turn_nodes = _LEAVES_A_TURN * leaf_nodes
         self._survey = self._saved_survey() or self._new_survey()
         self._tree = Tree(proof.facts, self._costs, [self._survey, *proof.splits], self._record)
         self._running: dict[Job, Path] = {}
@@ -51,6 +51,7 @@ class Search:
         # The clearest lead has the smallest proof, and a draw needs two that no lead helps.
         subjects = sorted(self._values(), key=lambda subject: -abs(subject[1]))
         self._roots = {moves: self._roots_of(moves, value) for moves, value in subjects}
+        self._queue = sorted(self._roots, key=self._priority)
         proof.splits = []
 
     def run(self, crew: Crew, checkpoint: Checkpoint, on_report: Callable[[], None]) -> None:
@@ -94,7 +95,7 @@ class Search:
     def __next__(self) -> Job:
         """A job that can start now. After a report there may be more."""
         if len(self._running) != self._most_running:
-            for moves in sorted(self._roots, key=self._turns_taken):
+            for moves in self._queue:
                 while root := self._open_root(moves):
                     found = self._tree.next_job(root, False) or self._tree.next_job(root, True)
                     if found:
@@ -130,9 +131,12 @@ class Search:
         return list(distinct.values())
 
     def _turns_taken(self, moves: Moves) -> int:
-        """Each turn doubles a subject's work, so a dear one holds up no cheap one for long."""
-        nodes = sum(self._work(moves, target).nodes for target in (0, 1))
-        return (nodes // self._first_turn).bit_length()
+        return sum(self._work(moves, target).nodes for target in (0, 1)) // self._turn_nodes
+
+    def _priority(self, moves: Moves) -> float:
+        """Each subject has one turn, which shows its cost. Then the least work left goes first."""
+        root = self._open_root(moves)
+        return self._tree.nodes_left(root) if root and self._turns_taken(moves) else 0
 
     def _roots_of(self, moves: Moves, value: int) -> list[Node]:
         """Both targets, first the one that may decide the outcome alone, or is under way."""
@@ -154,7 +158,10 @@ class Search:
         self._tree.finish(job, path, report)
         moves = next(moves for moves, roots in self._roots.items() if path[0] in roots)
         _, target, nodes, seconds = self._work(moves, path[0].target)
+        turns = self._turns_taken(moves)
         self._record(Work(moves, target, nodes + report.nodes, seconds + report.seconds))
+        if self._turns_taken(moves) > turns or path[0].reached is not None:
+            self._queue = sorted(self._roots, key=self._priority)
 
     def _record(self, record: Record) -> None:
         if isinstance(record, (Fact, Work)):  # the tree keeps its splits

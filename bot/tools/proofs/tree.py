@@ -138,7 +138,7 @@ class Tree:
             if node.rating > 0:
                 return left(node.focus)
             begun = [each for each in node.children if each.reached is not None or each.children]
-            if not any(each.children for each in begun) and node.done < _LEAST_EVIDENCE:
+            if not begun or (node.done < _LEAST_EVIDENCE and not any(c.children for c in begun)):
                 return sum(map(left, node.children))
             rest = sum(map(left, begun))
             share = sum(map(_weight, begun)) / sum(map(_weight, node.children))

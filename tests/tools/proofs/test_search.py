@@ -146,3 +146,17 @@ def test_a_dear_move_holds_up_no_other_for_long(tmp_path):
     with pytest.raises(Stop) as stopped:
         prove(Question(Rules(7, 6), (), True), tmp_path / "p", ALONE, 1000, watch)
     assert all(each.lower < each.upper for each in stopped.value.args[0])
+
+
+def test_after_a_turn_each_the_move_with_the_least_work_left_goes_first(tmp_path, monkeypatch):
+    monkeypatch.setattr(tree.Tree, "nodes_left", lambda _, root: abs(root.moves[0] - 1) + 1)
+
+    def watch(search):
+        nodes = {each.moves[0]: each.nodes for each in search.standings()}
+        if max(nodes.values()) > 400_000:
+            raise Stop(nodes)
+
+    with pytest.raises(Stop) as stopped:
+        prove(Question(Rules(7, 6), (), True), tmp_path / "p", ALONE, 1000, watch)
+    turns = {column: nodes // 100_000 for column, nodes in stopped.value.args[0].items()}
+    assert turns == {0: 1, 1: 4, 2: 1, 3: 1}
