@@ -12,6 +12,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import random
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -23,10 +24,11 @@ from bot.board import Board
 from bot.cli.options import add_force_option, board_size, positive_int
 from bot.errors import FourcastError, ResourceError, UnsupportedError
 from bot.tools.files import Kind, OutputFile
-from bot.tools.positions import wander
+from bot.tools.positions import quiet_columns, wander
 from bot.tuning.descent import descend, torch
-from engine_ext.bounds import exact_score
-from engine_ext.networks import ordering_path
+from engine_ext.bounds import BEYOND_ANY_SCORE, tighter_bounds
+from engine_ext.interfaces import Kernel
+from engine_ext.networks import ordering_path, shipped_network
 
 LESSONS = 3_600_000
 Size = tuple[int, int]
@@ -38,6 +40,11 @@ MOVES_A_LESSON = 4  # roughly
 EMPTY_CELLS = (26, 38)
 # Many positions teach more than a few deep ones.
 NODES_A_POSITION = 60_000
+# On a board with a playing network, most positions are like those deep in a long proof.
+PROOF_LIKE_SHARE = 0.85
+RANDOM_DISCS = 3
+NODES_A_MOVE = 100
+STRAY_SHARE = 0.3
 EPOCHS = 3
 OWN_SHARE = 0.5  # how fast each network's own weights learn, beside those that they share
 IMPORTANCE = 0.35  # the power of a proof's size that weighs its lesson
@@ -59,6 +66,20 @@ def recorder_for(size: Size) -> ModuleType:
         raise ResourceError(message) from None
 
 
+def _as_in_a_proof(player: Kernel, chance: random.Random) -> Callable[[Board], Sequence[int]]:
+    """The side that is ahead plays its best move. The other often does: those lines cost most."""
+
+    def columns(board: Board) -> Sequence[int]:
+        quiet = quiet_columns(board)
+        if len(quiet) < 2 or board.discs < RANDOM_DISCS:
+            return quiet
+        player.set_limits(None, NODES_A_MOVE)
+        best, value, _ = player.estimate(board.mover, board.occupied, quiet)
+        return quiet if value < 0 and chance.random() < STRAY_SHARE else [best]
+
+    return columns
+
+
 def collect(size: Size, weights: bytes | None, lessons: int, chance: random.Random) -> Lessons:
     """Solve positions until there are about this many lessons, and return all their moves."""
     module = recorder_for(size)
@@ -67,12 +88,16 @@ def collect(size: Size, weights: bytes | None, lessons: int, chance: random.Rand
     wanted = MOVES_A_LESSON * lessons
     memory = bytearray((wanted + size[0]) * attempt.itemsize)
     recorder = module.Recorder(*size, weights, memory, chance.getrandbits(64))
+    player = engine_ext.new_kernel((*size, 4)) if shipped_network((*size, 4)) else None
     for _ in range(100 + wanted):  # a small board runs out of lessons
         discs = max(size[0] * size[1] - chance.randint(*EMPTY_CELLS), chance.randint(2, 6))
-        board = wander(chance, Board((), *size), discs)[1]
+        in_a_proof = player is not None and chance.random() < PROOF_LIKE_SHARE
+        columns = _as_in_a_proof(player, chance) if player and in_a_proof else quiet_columns
+        board = wander(chance, Board((), *size), discs, columns)[1]
         if not board.is_over:
             recorder.set_limits(None, NODES_A_POSITION)
-            exact_score(recorder, board.mover, board.occupied)
+            widest = -BEYOND_ANY_SCORE, BEYOND_ANY_SCORE
+            list(tighter_bounds(recorder, board.mover, board.occupied, *widest, weak=in_a_proof))
         if recorder.written >= wanted:
             break
     return np.frombuffer(memory, attempt, recorder.written)
