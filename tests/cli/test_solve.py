@@ -230,6 +230,7 @@ def test_stats_answer_every_line_as_alphazero_jl_needs(solve):
     assert int(nodes) > 0 and int(microseconds) > 0
 
 
+@pytest.mark.usefixtures("nothing_proven")
 def test_a_long_solve_shows_progress_and_an_interrupted_one_its_bounds(solve, monkeypatch):
     monkeypatch.setattr(solve_progress, "_TICK_SECONDS", 0.01)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

@@ -184,7 +184,7 @@ def test_ctrl_c_ends_a_search_and_leaves_the_engine_sound(threads):
         "import signal\n"
         "from bot import *\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"engine = Engine(8, {threads})\n"
+        f"engine = Engine(8, {threads}, book=False)\n"
         "try:\n"
         "    print(engine.solve(Board((), 9, 7), Limit(nodes=10)).kind, flush=True)\n"
         "    engine.solve(Board((), 9, 7))\n"

@@ -8,6 +8,8 @@ from bot import Board, BookError, Engine, Limit
 from bot.result import best_of
 from bot.tools.positions import quiet_moves
 
+pytestmark = pytest.mark.usefixtures("nothing_proven")
+
 OPENING = Board([4, 4, 3, 5], 9, 7)
 FEW = Limit(nodes=3000)
 

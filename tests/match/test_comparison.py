@@ -87,6 +87,7 @@ def test_a_live_match_gets_no_report():
         (True, [4, 3], "0 of 1 move differ"),
     ],
 )
+@pytest.mark.usefixtures("nothing_proven")
 def test_a_steal_is_compared_like_a_move(ours, moves, expected, monkeypatch):
     monkeypatch.setattr(default_estimates(9, 7), "first_discs", {4: 60 if ours else -60})
     monkeypatch.setattr(comparison, "_SECONDS_FOR_ONE", (0.01, 0.01))

@@ -70,6 +70,7 @@ def test_a_value_table_is_explained_and_verified(fourcast, table):
     assert "337 entries" in verified(fourcast, table)
 
 
+@pytest.mark.usefixtures("nothing_proven")
 def test_a_book_of_estimates_is_dumped_and_built_again(fourcast, tmp_path):
     dump = fourcast("book dump --book latest/9x7.estimates").out
     (tmp_path / "dump.csv").write_text(dump)

@@ -18,13 +18,13 @@ from bot.tools.arena.openings import Opening, random_opening
 USUAL_PLIES = 8
 MARGIN = 0.1  # how far from even a level opening's chance may be
 # The nodes for each look at a candidate, and the margin that it must be within to go on.
-_LOOKS = ((3_000, 2 * MARGIN), (60_000, MARGIN))
+_LOOKS = ((3_000, 2 * MARGIN), (30_000, MARGIN), (200_000, MARGIN))
 _FALLBACK_SLOWDOWN = 100
 _TRIES_A_LENGTH = 25
 _LENGTHS = 5
 _UNRATED_TRIES = 12  # where an estimate is no chance, the nearest to 0 of this many is taken
 _UNRATED = 0.25  # which is likelier to be level than one that is known not to be
-_TABLE_MB = 1
+_TABLE_MB = 32
 
 
 def level_openings(

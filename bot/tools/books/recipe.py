@@ -26,8 +26,8 @@ VALUE_DISCS = 12
 OTHER_VALUE_DISCS = 8
 
 # How many positions a book of estimates searches, and with how many nodes each.
-ESTIMATE_POSITIONS = 1_200
-ESTIMATE_NODES = 700_000
+ESTIMATE_POSITIONS = 4_000
+ESTIMATE_NODES = 500_000
 
 # The most cells of a board whose first moves can be proven: in seconds; one by one from an
 # empty table, as a match book's are without a value table; and at all.

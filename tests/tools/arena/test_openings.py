@@ -1,6 +1,7 @@
 """Level openings, the gate, and whole games for bots that cannot see an opening."""
 
 import json
+import random
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,6 +17,7 @@ from bot.tools.arena.gate import passes_gate
 from bot.tools.arena.grid_check import POSITIONS
 from bot.tools.arena.level import level_openings
 from bot.tools.arena.rating import Sprt
+from bot.tools.positions import quiet_moves
 from tests.tools.arena.helpers import arena, looking_command, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -37,13 +39,17 @@ def test_where_the_solver_reaches_level_openings_are_drawn(rules):
     assert {engine.solve(board).score for board in boards} == {0}
 
 
-def test_on_9x7_a_deeper_search_finds_them_near_even():
-    engine = Engine(4)
-    if not engine.is_compiled(Board((), 9, 7)):
+def test_on_9x7_a_deeper_search_finds_them_nearer_even_than_random_ones():
+    engine, rules, chance = Engine(32), Rules(9, 7), random.Random(0)
+    if not engine.is_compiled(Board((), *rules)):
         pytest.skip("needs the network")
-    boards = [Board(opening, 9, 7) for opening in first(5, Rules(9, 7), 0)]
-    chances = [engine.choose(board, Limit(nodes=150_000)).chance for board in boards]
-    assert sum(abs(chance - 0.5) for chance in chances) / 5 < 0.15
+
+    def off_even(openings):
+        results = (engine.choose(Board(each, *rules), Limit(nodes=400_000)) for each in openings)
+        return sum(abs(result.chance - 0.5) for result in results)
+
+    dealt = [quiet_moves(chance, level.USUAL_PLIES, 9, 7) for _ in range(6)]
+    assert off_even(first(6, rules, 0)) < 0.8 * off_even(dealt)
 
 
 @pytest.mark.parametrize("rules", [Rules(8, 7), Rules(13, 11)])

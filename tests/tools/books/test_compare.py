@@ -48,6 +48,7 @@ def test_each_kind_of_change_is_listed_the_likeliest_first(succeed):
     assert "1 added" in succeed("compare new.book small.book")
 
 
+@pytest.mark.usefixtures("nothing_proven")
 def test_another_first_move_and_steal_are_named(succeed):
     succeed("build --size 9x7 --positions 8 --node-budget 500 --output old.estimates")
     first = openings.load_book("old.estimates").first_discs

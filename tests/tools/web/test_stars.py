@@ -1,5 +1,7 @@
 """The best columns agree with what their labels say."""
 
+import pytest
+
 from bot import Board, Engine, Limit
 from bot.result import LogOdds
 from bot.tools.review.analysis import score_position
@@ -16,6 +18,7 @@ def test_mirrored_columns_get_one_score_and_stars_follow_the_labels():
         assert moves == "565758" or texts == texts[::-1]
 
 
+@pytest.mark.usefixtures("nothing_proven")
 def test_chances_beyond_the_cap_are_starred_alike():
     board = Board.from_string("54", 9, 7)
     scores = score_position(Engine(1), board, Limit(nodes=1000))
