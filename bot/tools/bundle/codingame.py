@@ -25,7 +25,7 @@ from openings import EstimateBook
 
 CONDITIONS = PLATFORMS["codingame"]
 MAX_CHARACTERS = 100_000
-TABLE_MB = 48
+TABLE_MB = 128
 _MOST_TABLE_MB = 256
 USUAL_MS = 70  # of 100; the rest is half as much again as the longest stall, reported or measured
 _MOST_MS = 95

@@ -11,8 +11,8 @@ from engine_ext.core.proof.children cimport Node
 cdef enum:
     CORRECTION_BITS = 13
     # In thousandths of the log odds, for an error of a whole lead.
-    THREATS_CORRECTION = 120
-    COLUMN_CORRECTION = 13
+    THREATS_CORRECTION = 140
+    COLUMN_CORRECTION = 22
 
 
 cdef struct Corrections:

@@ -32,20 +32,23 @@ cdef enum:
     WHOLE_PRIOR = 60000
     LEAST_PRIOR = 60
     CORRECTING_VISITS = 4
+    # Under PUCT alone the share of a move that looks bad dwindles, and a long search stays blind
+    # to a short trap behind it. This much lead a visit keeps up a share for every move.
+    BREADTH = 105
 
     # In hundredths.
-    EXPLORATION = 55
-    ROOT_EXPLORATION = 130
-    EXPLORATION_GROWTH = 42  # the power of the visits
-    CERTAINTY = 70  # the share of the exploration that a sure lead does without
-    PRIOR_SHARPNESS = 137  # bits for each unit of a rating
-    LEAD_SHARPNESS = 166  # bits for each unit of the log odds
-    OWN_WEIGHT = 150  # of the network's judgement, against a try
-    BEST_WEIGHT = 250  # how quickly a move's weight falls with its distance from the best
-    STRIDE = 50  # how many more tries a move gets at a time
+    EXPLORATION = 28
+    ROOT_EXPLORATION = 80
+    EXPLORATION_GROWTH = 37  # the power of the visits
+    CERTAINTY = 45  # the share of the exploration that a sure lead does without
+    PRIOR_SHARPNESS = 155  # bits for each unit of a rating
+    LEAD_SHARPNESS = 185  # bits for each unit of the log odds
+    OWN_WEIGHT = 330  # of the network's judgement, against a try
+    BEST_WEIGHT = 160  # how quickly a move's weight falls with its distance from the best
+    STRIDE = 90  # how many more tries a move gets at a time
     DOUBT = 100  # of a move with one try, when one is chosen
     # The network learns from small searches that slip, so a real search holds a lead more often.
-    CONFIDENCE_PERCENT = 195
+    CONFIDENCE_PERCENT = 175
 
 
 cdef inline float percent(float number) noexcept nogil:
@@ -121,12 +124,15 @@ cdef inline int most_urgent(const Shape* shape, const Site* site, int exploratio
     cdef float share = <float>site.lead / FORCED_WIN
     cdef float bonus = (
         rough_exp2(rough_log2(site.visits) * percent(EXPLORATION_GROWTH)) * exploration
-        * (<float>1 - percent(CERTAINTY) * share * share) * (percent(FORCED_WIN) / WHOLE_PRIOR)
+        * (<float>1 - percent(CERTAINTY) * share * share) * percent(FORCED_WIN)
     )
+    cdef float prior, claim, breadth = <float>site.visits * BREADTH
     cdef int column, urgency, top = 32 * BARRED
     for column in range(width_of(shape)):
         urgency = site.leads[column] + site.lead * (site.tries[column] == 0)
-        urgency += <int>(bonus * site.priors[column] / <int>(site.tries[column] + 1))
+        prior = site.priors[column] * (<float>1 / WHOLE_PRIOR)
+        claim = bonus * prior + breadth * rough_exp2(rough_log2(prior) / <float>2)
+        urgency += <int>(claim / <int>(site.tries[column] + 1))
         top = max(top, 16 * urgency + column)
     return top & 15
 
