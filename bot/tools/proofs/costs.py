@@ -10,7 +10,7 @@ from bot.rules import Rules
 # e-fold as the rating moves this much further from 0.
 RATING_PER_E = 300
 _GROWTH_PER_CELL = 0.55
-_FIRST_SCALE = -9.0  # only a start: `learn` fits it to the board and to a warm table
+FIRST_SCALE = -9.0  # only a start: `learn` fits it to the board and to a warm table
 
 LEAST_LEAF = 100
 _LARGEST_LEAF = 1 << 24
@@ -32,13 +32,13 @@ def hardness(empty_cells: int, rating: float) -> float:
 
 
 class Costs:
-    def __init__(self, leaf_nodes: int) -> None:
+    def __init__(self, leaf_nodes: int, scale: float = FIRST_SCALE) -> None:
         self._leaf_nodes = leaf_nodes
         self._aim = _AIM * leaf_nodes
-        self._scale = _FIRST_SCALE
+        self.scale = scale
 
     def nodes(self, hardness: float) -> float:
-        return math.exp(hardness + self._scale)
+        return math.exp(hardness + self.scale)
 
     def proof_nodes(self, hardness: float) -> int:
         """What to allow the solver: a leaf's worth, or nothing if it is unlikely to be enough."""
@@ -53,6 +53,6 @@ class Costs:
         """Move the scale until half of the harder leaves cost more than foreseen."""
         foreseen = self.nodes(hardness)
         if nodes >= self._leaf_nodes:
-            self._scale += 4 * _LEARNING_STEP
+            self.scale += 4 * _LEARNING_STEP
         elif foreseen > self._aim / 4:
-            self._scale += _LEARNING_STEP if nodes > foreseen else -_LEARNING_STEP
+            self.scale += _LEARNING_STEP if nodes > foreseen else -_LEARNING_STEP

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import operator
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,7 @@ from bot.notation.written import Written
 from bot.rules import Rules, checked_rules, parse_size
 from bot.textfile import LINE_TOO_LONG, excerpt, read_lines
 from bot.tools.positions import Moves
+from bot.tools.proofs.costs import FIRST_SCALE
 from bot.tools.proofs.facts import EVERY_MOVE, LEAF, Fact, Facts, evident_outcome, name_of
 
 VERSION = 1
@@ -28,6 +30,7 @@ _START = re.compile(r"# fourcast (proof|checkpoint) ([0-9]{1,9})\b ?(.*)")
 _QUESTION = re.compile(r"size=(\S+) connect=([0-9]) position=(\S+) moves=(all|best)")
 _CLAIMS = {">=1": (1, True), ">=0": (0, True), "<=0": (1, False), "<=-1": (0, False)}
 _REASONS = {LEAF: "leaf", EVERY_MOVE: "all"}
+_LARGEST_WORK = 1e15, 300  # seconds and scale
 
 
 class Question(NamedTuple):
@@ -72,6 +75,7 @@ class Work(NamedTuple):
     target: int
     nodes: int = 0
     seconds: float = 0.0
+    scale: float = FIRST_SCALE  # of `Costs`, after its last job
 
 
 Record = Fact | Split | Work
@@ -93,6 +97,7 @@ class Proof:
         elif isinstance(record, Split):
             self.splits.append(record)
         else:
+            self.work.pop((record.moves, record.target), None)  # so that the latest is last
             self.work[record.moves, record.target] = record
 
     def bounds(self, moves: Moves) -> tuple[int, int]:
@@ -154,7 +159,7 @@ def _line(record: Record, rules: Rules) -> str:
     if isinstance(record, Fact):
         return f"{name} {_claim_and_reason(record)}"
     if isinstance(record, Work):
-        return f"# work {name} {record.target} {record.nodes} {record.seconds:.3f}"
+        return "# work {} {} {} {:.3f} {:.2f}".format(name, *record[1:])
     ratings = " ".join(f"{column + 1}:{value}" for column, value in record.ratings.items())
     return f"# split {name} {record.target} {record.nodes} {ratings}"
 
@@ -272,8 +277,10 @@ def _read_note(words: list[str], rules: Rules) -> Split | Work:
         common = _read_moves(name, rules), ("0", "1").index(target), abs(int(nodes))
         board_of(Written(rules, common[0]))
         if kind == "work":
-            (seconds,) = rest
-            return Work(*common, float(seconds))
+            numbers = [float(word) for word in rest]
+            if len(numbers) in (1, 2) and all(map(operator.lt, map(abs, numbers), _LARGEST_WORK)):
+                return Work(*common, *numbers)
+            raise ValueError
         pairs = (each.split(":") for each in rest)
         return Split(*common, {_read_column(column, rules): int(value) for column, value in pairs})
     except ValueError:

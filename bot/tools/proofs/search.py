@@ -42,7 +42,7 @@ class Search:
     def __init__(self, proof: Proof, leaf_nodes: int) -> None:
         self._proof = proof
         self._unsaved: list[Record] = []
-        self._costs = Costs(leaf_nodes)
+        self._costs = Costs(leaf_nodes, next(reversed(proof.work.values()), Work((), 0)).scale)
         self._turn_nodes = _LEAVES_A_TURN * leaf_nodes
         self._survey = self._saved_survey() or self._new_survey()
         self._tree = Tree(proof.facts, self._costs, [self._survey, *proof.splits], self._record)
@@ -157,9 +157,9 @@ class Search:
         path = self._running.pop(job)
         self._tree.finish(job, path, report)
         moves = next(moves for moves, roots in self._roots.items() if path[0] in roots)
-        _, target, nodes, seconds = self._work(moves, path[0].target)
-        turns = self._turns_taken(moves)
-        self._record(Work(moves, target, nodes + report.nodes, seconds + report.seconds))
+        before, turns = self._work(moves, path[0].target), self._turns_taken(moves)
+        spent = before.nodes + report.nodes, before.seconds + report.seconds
+        self._record(Work(moves, before.target, *spent, self._costs.scale))
         if self._turns_taken(moves) > turns or path[0].reached is not None:
             self._queue = sorted(self._roots, key=self._priority)
 

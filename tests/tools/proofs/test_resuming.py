@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from bot.tools.proofs.checkpoint import Checkpoint
+from bot.tools.proofs.costs import FIRST_SCALE
 from bot.tools.proofs.search import Crew, Search
 from bot.tools.proofs.session import load, prove
 from bot.tools.proofs.verify import check_leaves
@@ -106,3 +107,12 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
 def test_the_status_of_a_finished_proof_is_its_result(tmp_path, capsys):
     proven = fourcast(capsys, "44444222", "-o", tmp_path / "p")
     assert fourcast(capsys, "--status", tmp_path / "p")[:2] == proven[:2]
+
+
+def test_the_estimate_of_a_checkpoint_rests_on_what_its_run_learnt_of_the_costs(tmp_path):
+    saved = stop_after(60, WON, tmp_path / "p")
+    learnt, forgetful = load(saved), load(saved)
+    (work,) = (each for each in learnt.work.values() if each.nodes)
+    forgetful.add(work._replace(scale=FIRST_SCALE))
+    left = [Search(proof, 4000).standings()[0].nodes_left for proof in (learnt, forgetful)]
+    assert work.scale > FIRST_SCALE and left[0] > left[1]
