@@ -31,7 +31,7 @@ RANGES = {
     "CERTAINTY": Range(_GRAPH, 0, 100, 25),
     "PRIOR_SHARPNESS": Range(_GRAPH, 50, 300, 25),
     "LEAD_SHARPNESS": Range(_GRAPH, 60, 400, 40),
-    "OWN_WEIGHT": Range(_GRAPH, 10, 900, 120),
+    "OWN_WEIGHT": Range(_GRAPH, 10, 900, 60),
     "BEST_WEIGHT": Range(_GRAPH, 0, 1200, 150),
     "STRIDE": Range(_GRAPH, 5, 150, 25),
     "DOUBT": Range(_GRAPH, 0, 250, 40),
