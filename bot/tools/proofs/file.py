@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gzip
 import io
-import operator
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -30,7 +29,7 @@ _START = re.compile(r"# fourcast (proof|checkpoint) ([0-9]{1,9})\b ?(.*)")
 _QUESTION = re.compile(r"size=(\S+) connect=([0-9]) position=(\S+) moves=(all|best)")
 _CLAIMS = {">=1": (1, True), ">=0": (0, True), "<=0": (1, False), "<=-1": (0, False)}
 _REASONS = {LEAF: "leaf", EVERY_MOVE: "all"}
-_LARGEST_WORK = 1e15, 300  # seconds and scale
+_MOST_SECONDS, _MOST_SCALE = 1e15, 300  # past these an estimate could overflow
 
 
 class Question(NamedTuple):
@@ -278,9 +277,10 @@ def _read_note(words: list[str], rules: Rules) -> Split | Work:
         board_of(Written(rules, common[0]))
         if kind == "work":
             numbers = [float(word) for word in rest]
-            if len(numbers) in (1, 2) and all(map(operator.lt, map(abs, numbers), _LARGEST_WORK)):
-                return Work(*common, *numbers)
-            raise ValueError
+            seconds, scale = numbers if len(numbers) > 1 else [*numbers, FIRST_SCALE]
+            if not (abs(seconds) < _MOST_SECONDS and abs(scale) < _MOST_SCALE):
+                raise ValueError
+            return Work(*common, seconds, scale)
         pairs = (each.split(":") for each in rest)
         return Split(*common, {_read_column(column, rules): int(value) for column, value in pairs})
     except ValueError:

@@ -125,8 +125,8 @@ def test_proven_moves_and_values_are_taken_and_their_lines_are_built_on(tmp_path
         assert any(line[: len(start)] == start and len(line) % 2 == seat for line in lines)
 
 
-def test_an_older_book_is_faulted_and_mended_by_later_proofs(tmp_path, monkeypatch, proofs):
-    monkeypatch.setattr(openings, "default_bounds", lambda *_: None)
+@pytest.mark.usefixtures("nothing_proven")
+def test_an_older_book_is_faulted_and_mended_by_later_proofs(tmp_path, proofs):
     old = EstimateBook(build(tmp_path / "steps"), "old")
     proofs()
     assert any(fault.startswith("5: column") for fault in verify_estimates(old).faults)
