@@ -20,6 +20,8 @@ _VARIANT_FLAGS = {
 }
 # Boards whose shape is worth compiling in. Each costs a few seconds of every build.
 _SIZED = ("7x7", "8x6", "8x7", "8x8", "9x5", "9x6", "9x7", "10x6")
+# No function that takes a vector is exported, so how one is passed does not matter.
+_OPTIONS = ("-O3", "-g0", "-ffp-contract=off", "-Wno-psabi")
 _TRAINING_FLAGS = ("-DFC_TRAINING", "-march=native")
 
 
@@ -62,7 +64,7 @@ class Build(NamedTuple):
         stem = os.path.basename(self.source)[: -len(".pyx")]
         python = ["-DPy_LIMITED_API=0x03090000", f"-DPyInit_{stem}=PyInit_{self.name}"]
         includes = [f"-I{folder}" for folder in _folders()]
-        return [*self.core_flags, *python, *includes, "-O3", "-g0", "-ffp-contract=off"]
+        return [*self.core_flags, *python, *includes, *_OPTIONS]
 
 
 def builds(x86: bool = True) -> list[Build]:

@@ -2,7 +2,7 @@
 #
 #   1. fills in a Shape (`set_shape`), and asks `plan_tables` how much memory its tables take;
 #   2. gives that many bytes of zeros, aligned to 64, to `open_tables`;
-#   3. gives `open_searcher` a Searcher of zeros and a clock, for each search that may run at once;
+#   3. gives `open_core` a Core of zeros and a clock, for each search that may run at once;
 #   4. sets limits (`renew_budget`), and calls `prove_node`, `guess_among`, or `start_findings` and
 #      `choose_move`. Meanwhile any thread may call `stop_budget`, and read the nodes and findings.
 
@@ -18,18 +18,16 @@ from engine_ext.core.guess.guide cimport guide_ranks
 from engine_ext.core.guess.network cimport load_network
 from engine_ext.core.guess.sites cimport Site, Sites
 from engine_ext.core.guess.threats cimport set_facts
-from engine_ext.core.proof.cache cimport CACHE_WORDS
 from engine_ext.core.proof.children cimport Node
-from engine_ext.core.proof.features cimport describe_cells
 from engine_ext.core.proof.history cimport History
-from engine_ext.core.proof.negamax cimport Worker
-from engine_ext.core.proof.root cimport slot_of
-from engine_ext.core.proof.table cimport BUCKET_WORDS, SCORE_LIMIT, Table, fewest_buckets, store
+from engine_ext.core.proof.needs cimport only_discs
+from engine_ext.core.proof.negamax cimport Worker, prepare_worker
+from engine_ext.core.proof.table cimport SCORE_LIMIT, Bucket, Table, store
+from engine_ext.core.proof.ways cimport Ways
 
 
 cdef enum:
-    BUCKET_BYTES = 8 * BUCKET_WORDS
-    SEEDED_WORK = 24  # as if the bounds had taken 2^24 nodes, so that they are kept
+    SEEDED_NODES = 1 << 24  # as if the bounds had taken so many, so that they are kept
 
 
 cdef struct Tables:
@@ -39,11 +37,6 @@ cdef struct Tables:
     Judge* judge
     Sites sites  # without a network there are none, and the notes and glances lie there
     const int8_t* ordering  # the solver's learned ordering, which the host keeps; or NULL
-
-
-cdef struct Searcher:
-    uint64_t cache[CACHE_WORDS]
-    Core core
 
 
 cdef inline size_t guess_bytes(const Tables* tables) noexcept nogil:
@@ -59,16 +52,16 @@ cdef inline size_t plan_tables(
     tables.shape = shape[0]
     tables.sites.count = 2 * min(table_bytes // (8 * sizeof(Site)), 1U << 21) * with_network
     table_bytes -= tables.sites.count * sizeof(Site)
-    tables.table.buckets = max(table_bytes // BUCKET_BYTES, fewest_buckets(shape))
-    return tables.table.buckets * BUCKET_BYTES + guess_bytes(tables) + sizeof(Judge)
+    tables.table.size = table_bytes // sizeof(Bucket)
+    return tables.table.size * sizeof(Bucket) + guess_bytes(tables) + sizeof(Judge)
 
 
 cdef inline void open_tables(
     Tables* tables, char* memory, const int8_t* ordering, const int8_t* network
 ) noexcept nogil:
     """`network` is `weight_count` weights, which are copied, or NULL."""
-    tables.table.words = <uint64_t*>memory
-    memory += tables.table.buckets * BUCKET_BYTES
+    tables.table.buckets = <Bucket*>memory
+    memory += tables.table.size * sizeof(Bucket)
     tables.sites.item = <Site*>memory
     tables.judge = <Judge*>(memory + guess_bytes(tables))
     tables.ordering = ordering
@@ -81,27 +74,26 @@ cdef inline void open_tables(
 
 
 cdef inline void clear_tables(Tables* tables) noexcept nogil:
-    """No search may be running. Each searcher then needs `forget`."""
-    memset(tables.table.words, 0, <char*>tables.judge - <char*>tables.table.words)
+    """No search may be running. Each core then needs `forget`."""
+    memset(tables.table.buckets, 0, <char*>tables.judge - <char*>tables.table.buckets)
 
 
-cdef inline void forget(Searcher* searcher) noexcept nogil:
-    memset(searcher.cache, 0, sizeof(searcher.cache))
-    memset(&searcher.core.guesser.solver.history, 0, sizeof(History))
-    memset(&searcher.core.guesser.corrections, 0, sizeof(Corrections))
+cdef inline void forget(Core* core) noexcept nogil:
+    memset(&core.guesser.solver.history, 0, sizeof(History))
+    memset(&core.guesser.corrections, 0, sizeof(Corrections))
 
 
-cdef inline Worker* open_searcher(
-    Searcher* searcher, const Tables* tables, double (*clock)(void*) noexcept nogil, void* host
+cdef inline Worker* open_core(
+    Core* core, const Tables* tables, double (*clock)(void*) noexcept nogil, void* host
 ) noexcept nogil:
-    """Returns its solver, whose budget is the whole searcher's, and is spent until renewed."""
-    cdef Guesser* guesser = &searcher.core.guesser
+    """Returns its solver, whose budget is the whole core's, and is spent until renewed."""
+    cdef Guesser* guesser = &core.guesser
     cdef Worker* solver = &guesser.solver
     guesser.judge = tables.judge
     guesser.sites = tables.sites
     solver.shape = tables.shape
     solver.table = tables.table
-    solver.cache = searcher.cache
+    prepare_worker(solver)
     solver.budget.clock = clock
     solver.budget.host = host
     if has_network(tables.judge):
@@ -111,7 +103,6 @@ cdef inline Worker* open_searcher(
         guesser.glances = <Glance*>(guesser.notes + (1 << NOTE_BITS))
     if not LEAN:
         solver.ordering.weights = tables.ordering
-        describe_cells(&tables.shape, solver.ordering.cells)
     return solver
 
 
@@ -119,7 +110,11 @@ cdef inline bint seed_bounds(Worker* solver, const Node* node, int lower, int up
     """Record bounds that were proven elsewhere. False if no score lies within them."""
     if lower > upper or lower > SCORE_LIMIT or upper < -SCORE_LIMIT:
         return False
-    store(slot_of(solver, node), lower, upper, SEEDED_WORK)
+    cdef Ways own = only_discs(node.mover), enemy = only_discs(node.mover ^ node.occupied)
+    cdef const Table* table = &solver.table
+    lower, upper = max(lower, -SCORE_LIMIT), min(upper, <int>SCORE_LIMIT)
+    store(table, &solver.shape, node.mover, node.occupied, lower, lower, own, SEEDED_NODES)
+    store(table, &solver.shape, node.mover, node.occupied, upper, upper + 1, enemy, SEEDED_NODES)
     return True
 
 

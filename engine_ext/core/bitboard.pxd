@@ -142,3 +142,12 @@ cdef inline lanes_t whole_columns(const Shape* shape, lanes_t cells) noexcept no
     cdef lanes_t top = spread(top_of(shape)), rest = spread(board_of(shape)) ^ top
     cdef lanes_t tops = (add(cells & rest, rest) | cells) & top
     return tops | subtract(tops, shift_right(tops, height_of(shape) - 1))
+
+
+cdef inline word_t mirror(const Shape* shape, word_t bits) noexcept nogil:
+    cdef word_t image = 0
+    cdef int _column, stride = stride_of(shape)
+    for _column in range(width_of(shape)):
+        image = (image << stride) | (bits & ((<word_t>1 << stride) - 1))
+        bits >>= stride
+    return image

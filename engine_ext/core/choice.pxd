@@ -13,8 +13,9 @@ from engine_ext.core.findings cimport (
 from engine_ext.core.guess.guesser cimport FORCED_WIN, Guess, Guesser, has_network
 from engine_ext.core.guess.search cimport MOST_DEPTH, guess_among
 from engine_ext.core.proof.children cimport Node
-from engine_ext.core.proof.negamax cimport Worker, leading_zeros
-from engine_ext.core.proof.root cimport UNPROVEN, Bounds
+from engine_ext.core.proof.negamax cimport Worker
+from engine_ext.core.proof.root cimport Bounds
+from engine_ext.core.proof.table cimport UNPROVEN, leading_zeros
 
 
 cdef enum:

@@ -9,7 +9,8 @@ from engine_ext.core.budget cimport Budget, limit_budget
 from engine_ext.core.lines cimport has_line
 from engine_ext.core.proof.children cimport Node, root_node
 from engine_ext.core.proof.negamax cimport Worker
-from engine_ext.core.proof.root cimport UNPROVEN, Bounds, is_settled, plain_bounds, prove_node
+from engine_ext.core.proof.root cimport Bounds, is_settled, plain_bounds, prove_node
+from engine_ext.core.proof.table cimport UNPROVEN
 
 
 cdef enum:

@@ -10,9 +10,9 @@ from engine_ext.core.proof.children cimport Children, Node, expand, follow_up_bo
 from engine_ext.core.proof.negamax cimport INDEX_BITS, SETTLED, Worker
 from engine_ext.core.proof.ordering cimport rate_moves
 from engine_ext.core.proof.root cimport (
-    UNPROVEN, Bounds, is_settled, plain_bounds, prove_node, slot_of,
+    Bounds, is_settled, known_bounds, plain_bounds, prove_node,
 )
-from engine_ext.core.proof.table cimport lower_bound, probe, upper_bound
+from engine_ext.core.proof.table cimport UNPROVEN
 
 
 cdef struct Findings:
@@ -111,10 +111,10 @@ cdef inline void recall(Worker* worker, Findings* findings, uint64_t nodes) noex
     """Take what the table holds, such as an earlier move's proof, or a few nodes each show."""
     cdef Budget* budget = &worker.budget
     cdef uint64_t last_node = budget.last_node
-    cdef unsigned facts = probe(slot_of(worker, &findings.node))
+    cdef Bounds known = known_bounds(worker, &findings.node)
     cdef word_t moves
     cdef int target
-    findings.position = narrowed(findings.position, lower_bound(facts), upper_bound(facts))
+    findings.position = narrowed(findings.position, known.lower, known.upper)
     gather(&worker.shape, findings)
     for target in range(2):
         moves = findings.node.moves

@@ -190,6 +190,8 @@ FC_INLINE lanes_t load_lanes(const word_t *words) { return *(const lanes_t *)wor
 FC_INLINE void store_lanes(word_t *words, lanes_t lanes) { *(lanes_t *)words = lanes; }
 #endif /* not wasm_lanes.h */
 
+#define SCRAMBLE 0x9e3779b97f4a7c15u
+
 FC_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
 #ifdef __wasm__ /* where the product would be a library call, and no table has 2^32 buckets */
     return ((a >> 32) * b + ((uint32_t)a * b >> 32)) >> 32;

@@ -7,6 +7,7 @@
 
 #define _DEFAULT_SOURCE
 #pragma GCC optimize("O3,inline,omit-frame-pointer") /* the site compiles with -O0 */
+#pragma GCC diagnostic ignored "-Wpsabi"
 #if defined(__x86_64__) && !defined(__clang__)
 #pragma GCC target("popcnt")
 #if USE_AVX2
@@ -52,7 +53,7 @@ static double read_clock(void *unused) {
 }
 
 static Core *new_core(void) {
-    static Searcher searcher;
+    static Core core;
     static Shape shape; /* this build's is compiled in */
     Tables tables;
     size_t huge_page = 2 << 20;
@@ -63,10 +64,10 @@ static Core *new_core(void) {
 #endif
     memset(memory, 0, size); /* now, so that no later turn waits for a page */
     open_tables(&tables, memory, NULL, unpack(NETWORK, NETWORK_BYTES));
-    open_searcher(&searcher, &tables, read_clock, NULL);
-    searcher.core.book = unpack(BOOK, BOOK_BYTES);
-    searcher.core.book_size = BOOK_BYTES;
-    return &searcher.core;
+    open_core(&core, &tables, read_clock, NULL);
+    core.book = unpack(BOOK, BOOK_BYTES);
+    core.book_size = BOOK_BYTES;
+    return &core;
 }
 
 static int read_number(void) {

@@ -8,7 +8,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int8_t, int16_t, uint8_t, uint64_t
 
 from engine_ext.core.api cimport (
-    Searcher, Tables, clear_tables, open_searcher, open_tables, plan_tables, seed_bounds,
+    Tables, clear_tables, open_core, open_tables, plan_tables, seed_bounds,
 )
 from engine_ext.core.bitboard cimport (
     MAX_WIDTH, NETWORKED, Shape, column_cells, column_of, landing_cell, word_t,
@@ -30,8 +30,8 @@ from engine_ext.core.proof.children cimport Node
 from engine_ext.core.proof.features cimport NETWORKS, ROWS
 from engine_ext.core.proof.negamax cimport Worker
 from engine_ext.core.proof.ordering cimport NEURONS
-from engine_ext.core.proof.root cimport UNPROVEN, Bounds, is_settled, prove_node
-from engine_ext.core.proof.table cimport SCORE_LIMIT
+from engine_ext.core.proof.root cimport Bounds, is_settled, prove_node
+from engine_ext.core.proof.table cimport SCORE_LIMIT, UNPROVEN
 from engine_ext.hosts.pages cimport Mapping, map_pages, unmap_pages
 from engine_ext.hosts.python cimport (
     limit_search, python_clock, raise_if_interrupted, read_moves, read_node, read_shape,
@@ -96,7 +96,7 @@ cdef class Kernel:
     def __cinit__(
         self, rules, table_mb=64, int threads=1, ordering=None, network=None, Memory memory=None
     ):
-        cdef size_t stride = (sizeof(Searcher) + 4095) & ~<size_t>4095
+        cdef size_t stride = (sizeof(Core) + 4095) & ~<size_t>4095
         cdef Helper* helper
         cdef int index
         if not 1 <= threads <= MAX_THREADS:
@@ -107,9 +107,9 @@ cdef class Kernel:
         cdef char* start = map_pages(&self.mapping, threads * stride)
         for index in range(threads):
             helper = self.crew.helpers + index
-            helper.searcher = <Searcher*>(start + index * stride)
-            helper.worker = open_searcher(helper.searcher, &self.memory.tables, &python_clock, NULL)
-        self.core, self.solver = &self.crew.helpers[0].searcher.core, self.crew.helpers[0].worker
+            helper.core = <Core*>(start + index * stride)
+            helper.worker = open_core(helper.core, &self.memory.tables, &python_clock, NULL)
+        self.core, self.solver = self.crew.helpers[0].core, self.crew.helpers[0].worker
         self.shape = &self.solver.shape
         if threads > 1:
             self.solver.search_on_threads = &search_together

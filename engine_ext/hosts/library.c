@@ -43,7 +43,7 @@ typedef struct {
 } Shared;
 
 typedef struct {
-    Searcher searcher;
+    Core core;
     Shared *shared;
     Worker *solver;
     Node node; /* the position that the calls are about */
@@ -91,7 +91,7 @@ EXPORT size_t fourcast_open_tables(
 EXPORT size_t fourcast_open_search(Search *search, Shared *shared, void *clock) {
     if (search) {
         search->shared = shared;
-        search->solver = open_searcher(&search->searcher, &shared->tables, read_clock, clock);
+        search->solver = open_core(&search->core, &shared->tables, read_clock, clock);
     }
     return sizeof(Search);
 }
@@ -119,7 +119,7 @@ EXPORT int fourcast_set_position(
     if (!unpack_bits(shape, all_low, all_high, &occupied)) return 0;
     if (!is_unfinished(shape, mover, occupied)) return 0;
     search->node = root_node(shape, mover, occupied);
-    if (search->clearings_seen != search->shared->clearings) forget(&search->searcher);
+    if (search->clearings_seen != search->shared->clearings) forget(&search->core);
     search->clearings_seen = search->shared->clearings;
     return 1;
 }
@@ -137,7 +137,7 @@ EXPORT int fourcast_prove(Search *search, int target, int *bound) {
 /* Writes the column, value and depth. Returns 0 if a column is full, off the board or repeated. */
 EXPORT int fourcast_estimate(Search *search, const int *columns, int count, int depth, int *answer) {
     const Shape *shape = &search->solver->shape;
-    Guesser *guesser = &search->searcher.core.guesser;
+    Guesser *guesser = &search->core.guesser;
     word_t moves = 0;
     for (int index = 0; index < count; index++) {
         word_t cell = landing_cell(shape, search->node.occupied, columns[index]);
@@ -156,7 +156,7 @@ EXPORT int fourcast_choose(
     Search *search, int weak, double soft_seconds, const int *known, int count, int *answer
 ) {
     const Shape *shape = &search->solver->shape;
-    Core *core = &search->searcher.core;
+    Core *core = &search->core;
     start_findings(shape, &core->findings, search->node.mover, search->node.occupied);
     for (; count > 0; count--, known += 3)
         if (!add_finding(shape, &core->findings, known[0], known[1], known[2])) return 0;
@@ -167,6 +167,6 @@ EXPORT int fourcast_choose(
 }
 
 EXPORT void fourcast_proven(Search *search, int *bounds) {
-    Bounds position = search->searcher.core.findings.position;
+    Bounds position = search->core.findings.position;
     bounds[0] = position.lower, bounds[1] = position.upper;
 }

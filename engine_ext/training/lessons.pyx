@@ -8,21 +8,20 @@ it transposes into proofs that exist anyway.
 from libc.math cimport pow
 from libc.stdint cimport int8_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
 
 from engine_ext.core.bitboard cimport Shape
 from engine_ext.core.budget cimport Budget
-from engine_ext.core.proof.cache cimport CACHE_WORDS
 from engine_ext.core.proof.children cimport Children, Node, child_node, plies_left
 from engine_ext.core.proof.features cimport (
-    MOVE_FEATURES, NETWORKS, NODE_FEATURES, ROWS, PairCells, describe_cells, find_pairs,
-    move_features, network_for, node_features,
+    MOVE_FEATURES, NETWORKS, NODE_FEATURES, ROWS, PairCells, find_pairs, move_features,
+    network_for, node_features,
 )
 from engine_ext.core.proof.history cimport History
-from engine_ext.core.proof.negamax cimport SETTLED, Worker, search
+from engine_ext.core.proof.negamax cimport SETTLED, Worker, prepare_worker, search
 from engine_ext.core.proof.ordering cimport NETWORK_PLIES, NEURONS
-from engine_ext.core.proof.root cimport UNPROVEN, prove_node
-from engine_ext.core.proof.table cimport BUCKET_WORDS
+from engine_ext.core.proof.root cimport prove_node
+from engine_ext.core.proof.table cimport UNPROVEN, Bucket, Table
+from engine_ext.core.proof.ways cimport Ways
 from engine_ext.hosts.python cimport (
     Signals, limit_search, raise_if_interrupted, read_node, read_shape,
 )
@@ -47,28 +46,27 @@ cdef struct Attempt:
 
 
 cdef struct Overwritten:
-    uint64_t* bucket
-    uint64_t words[BUCKET_WORDS]
+    Bucket* place
+    Bucket bucket
 
 
 cdef struct Study:
     Worker worker  # first, so that a hook can find the rest
-    uint64_t table[TABLE_BUCKETS * BUCKET_WORDS]
+    Bucket table[TABLE_BUCKETS]
     uint64_t random
     bint on_trial
     int overwrites
-    Overwritten overwritten[DEAREST_TRIAL]
+    Overwritten overwritten[DEAREST_TRIAL + 1]
     Attempt* attempts
     size_t count, capacity
 
 
-cdef void keep_for_undoing(Worker* worker, uint64_t* bucket) noexcept nogil:
-    cdef Study* study = <Study*>worker
+cdef void keep_for_undoing(const Table* table, Bucket* bucket) noexcept nogil:
+    cdef Study* study = <Study*>table
     if study.on_trial:
-        study.overwritten[study.overwrites].bucket = bucket
-        memcpy(study.overwritten[study.overwrites].words, bucket, 8 * BUCKET_WORDS)
+        study.overwritten[study.overwrites] = Overwritten(bucket, bucket[0])
         study.overwrites += 1
-        worker.budget.spent |= study.overwrites == DEAREST_TRIAL
+        study.worker.budget.spent |= study.overwrites >= DEAREST_TRIAL
 
 
 cdef float cost_on_trial(Study* study, Node child, int target, uint64_t allowed) noexcept nogil:
@@ -76,15 +74,16 @@ cdef float cost_on_trial(Study* study, Node child, int target, uint64_t allowed)
     cdef Budget budget = worker.budget
     cdef History history = worker.history
     cdef Overwritten* old
+    cdef Ways needs
     worker.budget.next_check = worker.budget.last_node = budget.nodes + allowed
     study.on_trial = True
-    cdef bint fails = search(worker, &child, 1 - target) >= 1 - target
+    cdef bint fails = search(worker, &child, 1 - target, &needs) >= 1 - target
     cdef float cost = 0 if worker.budget.spent else worker.budget.nodes - budget.nodes + 0.1
     study.on_trial = False
     while study.overwrites:
         study.overwrites -= 1
         old = study.overwritten + study.overwrites
-        memcpy(old.bucket, old.words, 8 * BUCKET_WORDS)
+        old.place[0] = old.bucket
     budget.stopped = budget.spent = worker.budget.stopped
     worker.budget, worker.history = budget, history
     return -cost if fails else cost
@@ -152,7 +151,7 @@ cdef class Recorder:
     def __cinit__(self, int width, int height, bytes weights, bytearray attempts, uint64_t seed):
         if weights is not None and len(weights) != NETWORKS * ROWS * NEURONS:
             raise ValueError("the weights were trained for other features")
-        self.memory = calloc(1, sizeof(Study) + 8 * (CACHE_WORDS + BUCKET_WORDS))
+        self.memory = calloc(1, sizeof(Study))
         if self.memory == NULL:
             raise MemoryError()
         self.study, self.weights, self.attempts = <Study*>self.memory, weights, attempts
@@ -160,12 +159,11 @@ cdef class Recorder:
         self.study.capacity, self.study.random = len(attempts) // sizeof(Attempt), seed
         cdef Worker* worker = &self.study.worker
         read_shape(&worker.shape, width, height, 4)
-        describe_cells(&worker.shape, worker.ordering.cells)
+        prepare_worker(worker)
         if weights is not None:
             worker.ordering.weights = <const int8_t*><const char*>weights
-        worker.table.words, worker.table.buckets = self.study.table, TABLE_BUCKETS
-        worker.cache = <uint64_t*>(self.study + 1)
-        worker.before_choosing, worker.before_storing = take_lesson, keep_for_undoing
+        worker.table = Table(self.study.table, TABLE_BUCKETS, keep_for_undoing)
+        worker.before_choosing = take_lesson
         self.set_limits(None, None)
 
     def __dealloc__(self):

@@ -107,9 +107,10 @@ def compile_program(compiler: str, source: Path, *flags: str) -> Path:
     program = source.with_suffix("")
     command = [compiler, str(source), "-o", str(program), *SITE_FLAGS, *flags]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    # Only the site's compiler has a say on warnings.
-    failed = bool(done.returncode or (done.stderr and compiler.endswith(SITE_COMPILER)))
-    require(not failed, "it compiles without a warning", f"{compiler}: {done.stderr[:600]}")
+    # Only the site's compiler has a say on warnings. Without AVX it adds a note on old versions.
+    warned = "warning" in done.stderr and compiler.endswith(SITE_COMPILER)
+    found = f"{compiler}: {done.stderr[:600]}"
+    require(not (done.returncode or warned), "it compiles without a warning", found)
     return program
 
 

@@ -21,18 +21,17 @@ static double read_clock(void *unused) {
 size_t open_player(char *memory, size_t table_bytes, const int8_t *network) {
     static Shape shape; /* this build's is compiled in */
     Tables tables;
-    size_t header = (sizeof(Searcher) + 63) & -64;
+    size_t header = (sizeof(Core) + 63) & -64;
     size_t size = header + plan_tables(&tables, &shape, table_bytes, 1);
     if (memory) {
         memset(memory, 0, size); /* so that no move waits for a page */
         open_tables(&tables, memory + header, NULL, network);
-        open_searcher((Searcher *)memory, &tables, read_clock, NULL);
+        open_core((Core *)memory, &tables, read_clock, NULL);
     }
     return size;
 }
 
-int choose_column(Searcher *searcher, uint64_t mover, uint64_t occupied, double seconds, uint64_t nodes) {
-    Core *core = &searcher->core;
+int choose_column(Core *core, uint64_t mover, uint64_t occupied, double seconds, uint64_t nodes) {
     renew_budget(&core->guesser.solver.budget, seconds, nodes);
     start_findings(&core->guesser.solver.shape, &core->findings, mover, occupied);
     return choose_move(core, 1, 0, 0).column;

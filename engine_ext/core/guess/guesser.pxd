@@ -11,7 +11,6 @@ from engine_ext.core.guess.network cimport Network, Tally
 from engine_ext.core.guess.sites cimport Site, Sites
 from engine_ext.core.guess.threats cimport BoardFacts
 from engine_ext.core.proof.children cimport Node
-from engine_ext.core.proof.keys cimport Key
 from engine_ext.core.proof.negamax cimport Worker
 from engine_ext.core.proof.table cimport scrambled
 
@@ -79,7 +78,7 @@ cdef inline bint is_forced(int value) noexcept nogil:
 cdef inline uint64_t hash_of(const Node* node) noexcept nogil:
     cdef uint64_t mixed = <uint64_t>node.mover * 0x9e3779b97f4a7c15ULL
     if WIDE:
-        mixed += scrambled(Key(node.mover >> 32 >> 32, node.occupied >> 32 >> 32))
+        mixed += scrambled(node.mover) * scrambled(node.occupied)
     mixed ^= (mixed >> 29) + <uint64_t>node.occupied
     mixed *= 0xd6e8feb86659fd93ULL
     return mixed ^ (mixed >> 32)

@@ -14,17 +14,17 @@ from engine_ext.core.proof.negamax cimport GUIDED_PLIES, INDEX_BITS, SETTLED, Wo
 
 cdef enum:
     # In plies from the end. Ratings start at GUIDED_PLIES, and a search for the best move here.
-    SEARCHED_PLIES = 32
-    DOOMED_DELAY = 3  # where every move is expected to fail, order matters less
+    SEARCHED_PLIES = 37
+    DOOMED_DELAY = 5  # where every move is expected to fail, order matters less
     VALUE_A_PLY = 100  # a clear lead has a small proof, like a position nearer the end
     # In hundredths of a bit, so that the search stays a small part of the proof below it.
-    LEAST_VISITS = 300
-    VISITS_A_PLY = 55
+    LEAST_VISITS = 200
+    VISITS_A_PLY = 58
 
     # In the solver's ratings, where 4096 makes a move e times as likely to be the best.
-    PRIOR_RATING = 4600  # for each bit
-    FAVOURITE_RATING = 6000
-    FAVOURITE_RATING_A_PLY = 1500
+    PRIOR_RATING = 2800  # for each bit
+    FAVOURITE_RATING = 5000
+    FAVOURITE_RATING_A_PLY = 2000
 
 
 cdef inline void guide_ranks(

@@ -8,7 +8,6 @@ from engine_ext.core.lines cimport safe_cells, safe_lanes, threat_cells, threat_
 from engine_ext.core.proof.followup cimport (
     Outlook, defender_rows, follow_up, odd_threats, winning_score,
 )
-from engine_ext.core.proof.keys cimport Key, key_lanes, whole_key
 
 
 cdef enum:
@@ -27,6 +26,7 @@ cdef struct Node:
 
 cdef struct Children:
     int count
+    int follower  # the move that `follow_up_bound` is for
     word_t move[MAX_WIDTH]
     word_t threats[MAX_WIDTH]  # the mover's, after the move
     word_t replies[MAX_WIDTH]  # those that do not lose at once
@@ -34,7 +34,6 @@ cdef struct Children:
     word_t wins[MAX_WIDTH]
     word_t level_wins[MAX_WIDTH]
     word_t claimed_threats[MAX_WIDTH]
-    word_t key[MAX_WIDTH]
 
 
 cdef inline unsigned expand(
@@ -66,7 +65,7 @@ cdef inline int follow_up_bound(
     cdef lanes_t move, occupied, playable, threats, odd, claimed
     cdef Outlook outlook
     cdef unsigned held = 0, usable
-    cdef int index, bound = NO_BOUND
+    cdef int index, score, bound = NO_BOUND
     cdef lanes_t leaves_odd = spread(-<word_t>(node.empty % 2 == 0))
     for index from 0 <= index < children.count by LANES:
         move = load_lanes(children.move + index)
@@ -86,27 +85,12 @@ cdef inline int follow_up_bound(
     while held:
         index = lowest_index(held)
         held &= held - 1
-        if children.wins[index] == 0:
-            bound = max(bound, 0)
-        else:
-            bound = max(bound, winning_score(
-                shape, children.claimed_threats[index], children.level_wins[index]
-            ))
+        score = 0 if children.wins[index] == 0 else winning_score(
+            shape, children.claimed_threats[index], children.level_wins[index]
+        )
+        if score > bound:
+            bound, children.follower = score, index
     return bound
-
-
-cdef inline void make_keys(const Shape* shape, const Node* node, Children* children) noexcept nogil:
-    cdef lanes_t move, mover = spread(node.mover), occupied = spread(node.occupied)
-    cdef int index
-    for index from 0 <= index < children.count by LANES:
-        move = load_lanes(children.move + index)
-        store_lanes(children.key + index, key_lanes(shape, move | mover, move | occupied))
-
-
-cdef inline Key child_key(
-    const Shape* shape, const Node* node, const Children* children, int index
-) noexcept nogil:
-    return whole_key(shape, children.key[index], node.occupied | children.move[index])
 
 
 cdef inline Node root_node(const Shape* shape, word_t mover, word_t occupied) noexcept nogil:

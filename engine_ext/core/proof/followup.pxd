@@ -12,9 +12,13 @@
 
 from engine_ext.core.bitboard cimport (
     Shape, board_of, cells_below, cells_under, count_bits, even_from_top, first_lane, height_of,
-    lanes_t, row_of, spread, subtract, whole_columns, word_t,
+    lanes_t, lowest_bit, playable_cells, row_of, spread, subtract, whole_columns, word_t,
 )
 from engine_ext.core.lines cimport FALLING, RIGHT, RISING, UP, lines_along
+from engine_ext.core.proof.needs cimport only_discs, to_block, unmet_by
+from engine_ext.core.proof.ways cimport (
+    Ways, are_apart, cells_in, lines_in, lines_into, lines_under, one_way,
+)
 
 
 cdef struct Outlook:
@@ -64,3 +68,31 @@ cdef inline int winning_score(const Shape* shape, word_t threats, word_t level_w
         spare = max(spare, height_of(shape) - 1 - row_of(shape, level_wins))
         level_wins &= level_wins - 1
     return max(spare, 0) // 2 + 1
+
+
+cdef inline int follow_up_needs(
+    const Shape* shape, word_t discs, word_t occupied, word_t threats, int target, Ways* needs
+) noexcept nogil:
+    """For a follow-up that reaches `target`: do without each disc in turn. Returns the score."""
+    cdef word_t empty = board_of(shape) ^ occupied, playable = playable_cells(shape, occupied)
+    cdef word_t odd = first_lane(odd_threats(shape, spread(threats), spread(playable)))
+    odd = lowest_bit(odd) if count_bits(empty) & 1 else 0
+    cdef word_t claimed = first_lane(defender_rows(shape, spread(odd))) & empty & ~playable
+    cdef word_t attacker, spared = 0, untried = discs
+    cdef Ways attacks, unmet = unmet_by(shape, discs, occupied)
+    cdef Ways wins
+    cdef int score, bound = 0
+    while True:
+        wins = lines_in(shape, claimed | discs ^ spared)
+        threats = claimed & cells_in(shape, lines_into(shape, discs ^ spared, claimed))
+        attacker = first_lane(cells_below(shape, spread(threats))) & ~claimed
+        attacks = to_block(shape, lines_in(shape, attacker) & lines_under(shape, wins), occupied)
+        score = 0 if are_apart(wins, wins) else winning_score(shape, threats, one_way(wins, RIGHT))
+        if score >= target and (odd & ~threats) == 0 and are_apart(attacks, unmet):
+            discs &= cells_in(shape, wins)
+            bound, needs[0] = score, attacks | only_discs(discs)
+        untried &= discs
+        if untried == 0:
+            return bound
+        spared = lowest_bit(untried)
+        untried ^= spared

@@ -12,9 +12,9 @@ cdef enum:
     OUTCOME_BITS = 14
     # In the units of a rating, where 4096 makes a move e times as likely to be the best. The
     # network does not learn these: a lesson cannot show what consistency will save later.
-    DEPTH_CREDIT = 25
-    REPLY_CREDIT = 24
-    OUTCOME_CREDIT = 4000
+    DEPTH_CREDIT = 45
+    REPLY_CREDIT = 52
+    OUTCOME_CREDIT = 6000
 
 
 cdef struct History:
@@ -23,6 +23,7 @@ cdef struct History:
     uint8_t in_reply[2][WORD_BITS][WORD_BITS]  # by side and the opponent's last move
     # By the mover's discs after a move: a check, and in the lowest bit whether the move worked.
     uint16_t outcomes[1 << OUTCOME_BITS]
+    word_t last_lines[2][WORD_BITS]  # by side and threat, for needs.pxd
 
 
 cdef inline uint64_t hash_discs(word_t discs) noexcept nogil:

@@ -3,7 +3,7 @@
 from libc.stdint cimport int8_t
 
 from engine_ext.core.bitboard cimport (
-    LEAN, WORD_BITS, Shape, column_of, count_bits, lowest_index, width_of,
+    LEAN, WORD_BITS, Shape, column_of, count_bits, lowest_index, row_of, width_of,
 )
 from engine_ext.core.proof.children cimport Children, Node, plies_left
 from engine_ext.core.proof.features cimport (
@@ -27,13 +27,15 @@ cdef extern from "neurons.h" nogil:
 
 cdef enum:
     NETWORK_CENTRE = 400
-    THREAT_WEIGHT = 4000
-    ATTACK_WEIGHT = 750
-    CENTRE_WEIGHT = 600
+    NETWORK_ROW = 500
+    THREAT_WEIGHT = 4400
+    ATTACK_WEIGHT = 550
+    CENTRE_WEIGHT = 750
+    ROW_WEIGHT = 750  # filling one column first leaves fewer heights to prove
 
     # Nearer the end than this, the network costs more than it saves.
-    NETWORK_PLIES = 8
-    DOOMED_PLIES = 16  # where every move is expected to fail, so that order hardly matters
+    NETWORK_PLIES = 5
+    DOOMED_PLIES = 10  # where every move is expected to fail, so that order hardly matters
 
 
 cdef struct Ordering:
@@ -66,6 +68,7 @@ cdef inline void rate_by_network(
         ratings[index] = (
             weigh_positive(sums, weights + NEURONS * output)
             + NETWORK_CENTRE * (ordering.cells[cell].place >> 3)
+            + NETWORK_ROW * ordering.cells[cell].row
             + credit(history, node, cell) + outcome_credit(history, node, children.move[index])
         )
 
@@ -81,6 +84,7 @@ cdef inline void rate_by_counts(
             THREAT_WEIGHT * count_bits(children.threats[index])
             - ATTACK_WEIGHT * count_bits(children.attacks[index])
             + CENTRE_WEIGHT * min(column, width_of(shape) - 1 - column)
+            + ROW_WEIGHT * row_of(shape, children.move[index])
             + credit(history, node, cell)
         )
 

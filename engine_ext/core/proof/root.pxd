@@ -2,27 +2,37 @@
 
 from libc.stdint cimport uint64_t
 
-from engine_ext.core.bitboard cimport LEAN, Shape, first_lane, playable_cells, spread, word_t
+from engine_ext.core.bitboard cimport LEAN, Shape, playable_cells, word_t
 from engine_ext.core.proof.children cimport Node, root_node
-from engine_ext.core.proof.keys cimport fold_mirror, key_lanes, whole_key
-from engine_ext.core.proof.negamax cimport Worker, remember, search
-from engine_ext.core.proof.table cimport SCORE_LIMIT, Slot, locate, lower_bound, probe, upper_bound
-
-
-cdef enum:
-    UNPROVEN = -1000  # in place of a score
+from engine_ext.core.proof.negamax cimport Worker, search
+from engine_ext.core.proof.table cimport SCORE_LIMIT, UNPROVEN, look_up, store
+from engine_ext.core.proof.ways cimport Ways
 
 
 cdef struct Bounds:
     int lower, upper
 
 
-cdef inline Slot slot_of(Worker* worker, const Node* node) noexcept nogil:
-    cdef const Shape* shape = &worker.shape
-    cdef word_t key = first_lane(
-        key_lanes(shape, spread(node.mover ^ node.occupied), spread(node.occupied))
-    )
-    return locate(&worker.table, shape, fold_mirror(shape, whole_key(shape, key, node.occupied)))
+cdef inline int known_bound(Worker* worker, const Node* node, int target) noexcept nogil:
+    """What the table has to say to a target, or UNPROVEN."""
+    cdef Ways needs
+    return look_up(&worker.table, &worker.shape, node.mover, node.occupied, target, &needs)
+
+
+cdef inline Bounds known_bounds(Worker* worker, const Node* node) noexcept nogil:
+    cdef Bounds bounds = Bounds(-SCORE_LIMIT, SCORE_LIMIT)
+    cdef int bound
+    while bounds.lower < bounds.upper:
+        bound = known_bound(worker, node, bounds.lower + 1)
+        if bound <= bounds.lower:
+            break
+        bounds.lower = bound
+    while bounds.lower < bounds.upper:
+        bound = known_bound(worker, node, bounds.upper)
+        if bound == UNPROVEN or bound >= bounds.upper:
+            break
+        bounds.upper = bound
+    return bounds
 
 
 cdef inline int prove_node(
@@ -34,21 +44,21 @@ cdef inline int prove_node(
         return (node.empty + 1) // 2
     if node.moves == 0:
         return -(node.empty // 2)
-    cdef Slot slot = slot_of(worker, node)
-    cdef unsigned facts = probe(slot)
     target = min(max(target, 1 - SCORE_LIMIT), SCORE_LIMIT)
-    if lower_bound(facts) >= target:
-        return lower_bound(facts)
-    if upper_bound(facts) < target:
-        return upper_bound(facts)
-    cdef int bound
+    cdef int bound = known_bound(worker, node, target)
+    cdef Ways needs
+    if bound != UNPROVEN:
+        return bound
     if not LEAN and not alone and worker.search_on_threads != NULL:
-        bound = worker.search_on_threads(worker, node, target)
+        bound = worker.search_on_threads(worker, node, target, &needs)
     else:
-        bound = search(worker, node, target)
+        bound = search(worker, node, target, &needs)
     if worker.budget.spent:
         return UNPROVEN
-    remember(slot, bound, target, worker.budget.nodes - nodes_before)
+    store(
+        &worker.table, &worker.shape, node.mover, node.occupied, bound, target, needs,
+        worker.budget.nodes - nodes_before,
+    )
     return bound
 
 

@@ -1,25 +1,25 @@
-# The transposition table: proven bounds only, shared by threads, in buckets of one cache line.
+# The transposition table: proven bounds with their needs, shared by threads.
 #
-# Keys of one word: eight entries a bucket, each one word, so no read is ever torn:
+# An entry is found by the heights of the columns, and serves any position that meets its needs. A
+# bucket has three, and one word for the facts of all:
 #
-#     | tag: 47 bits | work: 5 | lower: 6 | upper: 6 |
+#     | version: 25 bits | work: 5 | prover: 1 | bound: 7 | and so on for the other two |
 #
-# The key is multiplied by an odd number, which loses nothing. The low 47 bits of the product are
-# the tag and the rest decide the bucket, so bucket and tag together are the whole key.
-#
-# Keys of two words: three whole keys, one word with the three sets of facts, and a version that is
-# odd during a write. A reader that sees it change reports a miss; a writer that finds it odd
-# gives up.
+# The version is odd during a write. A reader that sees it change reports a miss, and a writer that
+# finds it odd gives up.
 
 from libc.stdint cimport uint64_t
 
 from engine_ext.core.bitboard cimport (
-    LANES, Shape, height_of, load_lanes, lowest_index, stride_of, width_of, word_t, zero_lanes,
+    LEAN, TRAINING, WIDE, Shape, bottom_of, lowest_index, mirror, stride_of, width_of, word_t,
 )
-from engine_ext.core.proof.keys cimport Key
+from engine_ext.core.proof.needs cimport mirrored, unmet_by
+from engine_ext.core.proof.ways cimport Ways, are_apart
 
 
 cdef extern from "machine.h" nogil:
+    const uint64_t SCRAMBLE
+
     uint64_t multiply_high(uint64_t a, uint64_t b)
     uint64_t load_shared(const uint64_t* word)
     void store_shared(uint64_t* word, uint64_t value)
@@ -27,178 +27,127 @@ cdef extern from "machine.h" nogil:
     void acquire_fence()
     void release_fence()
     void prefetch "__builtin_prefetch"(const void* address)
-
-
-cdef extern from * nogil:
-    """
-    enum { LONG_KEYS = WIDE || PACKED };
-    enum { SCORE_BITS = WIDE ? 7 : 6, WORK_BITS = 5, FACT_BITS = 2 * SCORE_BITS + WORK_BITS };
-    enum { TAG_BITS = 64 - FACT_BITS, SCORE_LIMIT = (1 << (SCORE_BITS - 1)) - 1 };
-    _Static_assert(SCORE_LIMIT >= (WIDE ? 124 : 64) / 2 - 1, "every score must fit");
-    _Static_assert(3 * FACT_BITS <= 64, "three sets of facts must fit a word");
-    #define SCRAMBLE 0x9e3779b97f4a7c15u
-    """
-    const int LONG_KEYS, SCORE_BITS, WORK_BITS, FACT_BITS, TAG_BITS, SCORE_LIMIT
-    const uint64_t SCRAMBLE
+    int leading_zeros "__builtin_clzll"(uint64_t word)
 
 
 cdef enum:
-    BUCKET_WORDS = 8
-    # The words of a bucket of long keys.
-    LONG_ENTRIES = 3
-    VERSION_WORD = 3
-    HIGH_WORDS = 4
-    FACTS_WORD = 7
+    UNPROVEN = -1000  # in place of a score
+    SCORE_LIMIT = 63
+    SCORE_OFFSET = 64  # so that an empty entry answers no target
+    ENTRIES = 3
+    PROVER_SHIFT = 7
+    WORK_SHIFT = 8
+    MOST_WORK = 31
+    FACT_BITS = 13
+    VERSION_SHIFT = ENTRIES * FACT_BITS
+    MIRRORED_WORK = 9  # work is the number of bits in the count of nodes
+
+    # The prover.
+    MOVER = 0
+    LAST_MOVER = 1
+
+
+cdef struct Bucket:
+    Ways needs[ENTRIES]
+    word_t occupied[ENTRIES]
+    uint64_t facts
 
 
 cdef struct Table:
-    uint64_t* words
-    uint64_t buckets
+    Bucket* buckets
+    uint64_t size
+    void (*before_writing)(const Table*, Bucket*) noexcept nogil  # only for TRAINING
 
 
-cdef struct Slot:
-    # Where a position belongs, and how to know it there.
-    uint64_t tag
-    uint64_t high  # of a long key
-    uint64_t* bucket
+cdef inline uint64_t scrambled(word_t bits) noexcept nogil:
+    cdef uint64_t high = <uint64_t>(bits >> 32 >> 32) * SCRAMBLE
+    return (<uint64_t>bits ^ (high ^ (high >> 32) if WIDE else 0)) * SCRAMBLE
 
 
-cdef inline int key_bits(const Shape* shape) noexcept nogil:
-    return stride_of(shape) * (width_of(shape) - 1) + height_of(shape) + 1
-
-
-cdef inline uint64_t fewest_buckets(const Shape* shape) noexcept nogil:
-    """How many buckets it takes to tell apart the keys that share a tag."""
-    if LONG_KEYS or key_bits(shape) <= TAG_BITS:
-        return 1
-    return <uint64_t>1 << (key_bits(shape) - TAG_BITS)
-
-
-cdef inline uint64_t scrambled(Key key) noexcept nogil:
-    """With the high word, this is still the whole key."""
-    cdef uint64_t high = key.high * SCRAMBLE
-    return (key.low ^ (high ^ (high >> 32) if LONG_KEYS else 0)) * SCRAMBLE
-
-
-cdef inline Slot locate(const Table* table, const Shape* shape, Key key) noexcept nogil:
-    """Find a key's bucket and start fetching it."""
-    cdef Slot slot
-    cdef uint64_t mixed = scrambled(key)
-    slot.tag, slot.high = mixed, key.high
-    if not LONG_KEYS:
-        slot.tag = mixed << FACT_BITS
-        mixed <<= 64 - key_bits(shape)
-    slot.bucket = table.words + BUCKET_WORDS * multiply_high(mixed, table.buckets)
-    prefetch(slot.bucket)
-    return slot
-
-
-# Facts are the work and both bounds. Each bound counts up from "nothing known", so that a miss
-# and an empty entry both read as 0.
-
-cdef inline int lower_bound(unsigned facts) noexcept nogil:
-    return <int>((facts >> SCORE_BITS) & ((1 << SCORE_BITS) - 1)) - SCORE_LIMIT
-
-
-cdef inline int upper_bound(unsigned facts) noexcept nogil:
-    return SCORE_LIMIT - <int>(facts & ((1 << SCORE_BITS) - 1))
-
-
-cdef inline unsigned work_of(unsigned facts) noexcept nogil:
-    return facts >> (2 * SCORE_BITS)
-
-
-cdef inline unsigned facts_in(uint64_t word) noexcept nogil:
-    return word & ((1 << FACT_BITS) - 1)
-
-
-cdef inline unsigned merged(unsigned facts, int lower, int upper, unsigned work) noexcept nogil:
-    return (
-        max(work, work_of(facts)) << (2 * SCORE_BITS)
-        | (max(lower, lower_bound(facts)) + SCORE_LIMIT) << SCORE_BITS
-        | (SCORE_LIMIT - min(upper, upper_bound(facts)))
+cdef inline Bucket* locate(
+    const Table* table, const Shape* shape, word_t mover, word_t occupied
+) noexcept nogil:
+    """Find a position's bucket and start fetching it."""
+    # The middle of the bottom row is in nearly all needs, so its colours can spread the entries.
+    cdef int margin = (width_of(shape) - 4) // 2 * stride_of(shape)
+    cdef word_t middle = bottom_of(shape) >> margin & bottom_of(shape) << margin
+    cdef Bucket* bucket = table.buckets + multiply_high(
+        scrambled(occupied) + scrambled(mover & middle) * SCRAMBLE, table.size
     )
+    prefetch(bucket)
+    prefetch(&bucket.facts)
+    return bucket
 
 
-cdef inline unsigned find_short(Slot slot, int* place) noexcept nogil:
-    """The facts of a position and their place in the bucket, or 0 and any place."""
-    cdef unsigned matches = 1 << (BUCKET_WORDS - 1)
-    cdef int index
-    cdef uint64_t entry
-    for index from 0 <= index < BUCKET_WORDS by LANES:
-        matches |= zero_lanes(
-            (load_lanes(<word_t*>(slot.bucket + index)) ^ slot.tag) >> FACT_BITS
-        ) << index
-    place[0] = lowest_index(matches)
-    # The scan only points the way: this one read decides, whatever other threads do meanwhile.
-    entry = load_shared(slot.bucket + place[0]) ^ slot.tag
-    return <unsigned>entry & -<unsigned>(entry >> FACT_BITS == 0)
-
-
-cdef inline void store_short(Slot slot, int lower, int upper, unsigned work) noexcept nogil:
-    cdef int place, index
-    cdef unsigned facts = find_short(slot, &place), cheapest = ~0U
-    if facts == 0:
-        for index in range(BUCKET_WORDS):
-            cheapest = min(cheapest, facts_in(load_shared(slot.bucket + index)) << 3 | index)
-        place = cheapest & 7
-    store_shared(slot.bucket + place, slot.tag | merged(facts, lower, upper, work))
-
-
-cdef inline unsigned long_facts(Slot slot, int place) noexcept nogil:
-    return facts_in(load_shared(slot.bucket + FACTS_WORD) >> (FACT_BITS * place))
-
-
-cdef inline unsigned find_long(Slot slot, int* place) noexcept nogil:
-    place[0] = (
-        (load_shared(slot.bucket + 1) == slot.tag) | 2 * (load_shared(slot.bucket + 2) == slot.tag)
-    ) % LONG_ENTRIES
-    return long_facts(slot, place[0]) & -<unsigned>(
-        (load_shared(slot.bucket + place[0]) ^ slot.tag)
-        | (load_shared(slot.bucket + HIGH_WORDS + place[0]) ^ slot.high) == 0
-    )
-
-
-cdef inline void store_long(Slot slot, int lower, int upper, unsigned work) noexcept nogil:
-    cdef uint64_t version = load_shared(slot.bucket + VERSION_WORD), change
-    cdef int place, index
-    cdef unsigned facts
-    if version & 1 or not swap_if_equal(slot.bucket + VERSION_WORD, version, version + 1):
-        return
-    facts = find_long(slot, &place)
-    if facts == 0:
-        for index in range(LONG_ENTRIES):
-            if long_facts(slot, index) < long_facts(slot, place):
-                place = index
-        store_shared(slot.bucket + place, slot.tag)
-        store_shared(slot.bucket + HIGH_WORDS + place, slot.high)
-    change = long_facts(slot, place) ^ merged(facts, lower, upper, work)
-    store_shared(
-        slot.bucket + FACTS_WORD,
-        load_shared(slot.bucket + FACTS_WORD) ^ (change << (FACT_BITS * place)),
-    )
-    release_fence()
-    store_shared(slot.bucket + VERSION_WORD, version + 2)
-
-
-cdef inline unsigned probe(Slot slot) noexcept nogil:
-    """What is known about a position."""
+cdef inline int probe(
+    const Bucket* bucket, word_t occupied, const Ways* unmet, int target, Ways* needs
+) noexcept nogil:
+    """A bound that answers `target`, with its needs, or UNPROVEN. `unmet` is by prover."""
+    cdef uint64_t facts = load_shared(&bucket.facts)
+    cdef unsigned bound, answers = 0
     cdef int place
-    cdef uint64_t version
-    cdef unsigned facts
-    if not LONG_KEYS:
-        return find_short(slot, &place)
-    version = load_shared(slot.bucket + VERSION_WORD)
     acquire_fence()
-    facts = find_long(slot, &place)
+    for place in range(ENTRIES):
+        bound = facts >> FACT_BITS * place & 255
+        # The bound is the mover's, and the prover's bit above it turns the comparison round.
+        answers |= (
+            (bucket.occupied[place] == occupied) & ~(bound - SCORE_OFFSET - target) >> PROVER_SHIFT
+            & are_apart(bucket.needs[place], unmet[bound >> PROVER_SHIFT])
+        ) << place
+    if answers == 0:
+        return UNPROVEN
+    place = lowest_index(answers)
+    needs[0] = bucket.needs[place]
     acquire_fence()
-    return 0 if version & 1 or version != load_shared(slot.bucket + VERSION_WORD) else facts
+    if not LEAN and (facts >> VERSION_SHIFT & 1 or facts != load_shared(&bucket.facts)):
+        return UNPROVEN
+    return <int>(facts >> FACT_BITS * place & 127) - SCORE_OFFSET
 
 
-cdef inline void store(Slot slot, int lower, int upper, unsigned work) noexcept nogil:
-    """Add proven bounds, evicting the bucket's cheapest entry. `work` is a log of the nodes."""
-    work = min(work, (1U << WORK_BITS) - 1)
-    if LONG_KEYS:
-        store_long(slot, lower, upper, work)
-    else:
-        store_short(slot, lower, upper, work)
+cdef inline int look_up(
+    const Table* table, const Shape* shape, word_t mover, word_t occupied, int target, Ways* needs
+) noexcept nogil:
+    cdef Ways unmet[2]
+    unmet[<int>MOVER] = unmet_by(shape, mover, occupied)
+    unmet[<int>LAST_MOVER] = unmet_by(shape, mover ^ occupied, occupied)
+    return probe(locate(table, shape, mover, occupied), occupied, unmet, target, needs)
+
+
+cdef inline void write_entry(
+    const Table* table, const Shape* shape, word_t mover, word_t occupied, Ways needs,
+    uint64_t entry,
+) noexcept nogil:
+    """It replaces the cheapest. Any of the same heights have just missed, and get cheaper."""
+    cdef Bucket* bucket = locate(table, shape, mover, occupied)
+    if TRAINING:
+        table.before_writing(table, bucket)
+    cdef uint64_t facts = load_shared(&bucket.facts), version = 1ULL << VERSION_SHIFT
+    cdef unsigned work, cheapest = ~0U
+    cdef int place, shift
+    if not LEAN and (facts & version or not swap_if_equal(&bucket.facts, facts, facts + version)):
+        return
+    for place in range(ENTRIES):
+        shift = FACT_BITS * place + WORK_SHIFT
+        work = facts >> shift & MOST_WORK
+        cheapest = min(cheapest, work << 2 | place)
+        facts -= <uint64_t>((work != 0) & (bucket.occupied[place] == occupied)) << shift
+    place = cheapest & 3
+    bucket.needs[place] = needs
+    bucket.occupied[place] = occupied
+    facts &= ~(((1ULL << FACT_BITS) - 1) << FACT_BITS * place)
+    release_fence()
+    store_shared(&bucket.facts, (facts | entry << FACT_BITS * place) + 2 * version)
+
+
+cdef inline void store(
+    const Table* table, const Shape* shape, word_t mover, word_t occupied, int bound, int target,
+    Ways needs, uint64_t nodes,
+) noexcept nogil:
+    """Keep the answer of a search. One that took many nodes is kept for the mirror image too."""
+    cdef int work = min(64 - leading_zeros(nodes | 1), <int>MOST_WORK)
+    cdef uint64_t entry = work << WORK_SHIFT | (bound < target) << PROVER_SHIFT
+    entry += bound + SCORE_OFFSET
+    write_entry(table, shape, mover, occupied, needs, entry)
+    if not LEAN and work >= MIRRORED_WORK and mirror(shape, occupied) != occupied:
+        mover, occupied = mirror(shape, mover), mirror(shape, occupied)
+        write_entry(table, shape, mover, occupied, mirrored(shape, needs), entry)

@@ -7,9 +7,12 @@
 
 from libc.stdint cimport uint64_t
 
+from engine_ext.core.bitboard cimport Shape
+from engine_ext.core.proof.children cimport Node
 from engine_ext.core.proof.table cimport (
-    SCRAMBLE, Slot, load_shared, lower_bound, probe, store_shared, upper_bound,
+    UNPROVEN, Table, load_shared, look_up, scrambled, store_shared,
 )
+from engine_ext.core.proof.ways cimport Ways
 
 
 cdef enum:
@@ -24,7 +27,7 @@ cdef struct Team:
 
 cdef struct Claim:
     # A position that a thread is inside.
-    Slot slot
+    const Node* node
     int target
     Claim* outer
 
@@ -40,42 +43,49 @@ cdef inline Member new_member(Team* team) noexcept nogil:
     return Member(team, NULL, NULL, 0)
 
 
-cdef inline uint64_t* mark_of(const Member* member, Slot slot) noexcept nogil:
-    return member.team.marks + (slot.tag * SCRAMBLE >> (64 - MARK_BITS))
+cdef inline uint64_t name_of(const Node* node) noexcept nogil:
+    return scrambled(node.mover + node.occupied)
 
 
-cdef inline bint is_taken(const Member* member, Slot slot) noexcept nogil:
-    return load_shared(mark_of(member, slot)) == slot.tag
+cdef inline uint64_t* mark_of(const Member* member, const Node* node) noexcept nogil:
+    return member.team.marks + (name_of(node) >> (64 - MARK_BITS))
 
 
-cdef inline void take(Member* member, Claim* claim, Slot slot, int target) noexcept nogil:
-    claim[0] = Claim(slot, target, member.innermost)
+cdef inline bint is_taken(const Member* member, const Node* node) noexcept nogil:
+    return load_shared(mark_of(member, node)) == name_of(node)
+
+
+cdef inline void take(Member* member, Claim* claim, const Node* node, int target) noexcept nogil:
+    claim[0] = Claim(node, target, member.innermost)
     member.innermost = claim
-    store_shared(mark_of(member, slot), slot.tag)
+    store_shared(mark_of(member, node), name_of(node))
 
 
 cdef inline bint release(Member* member, Claim* claim) noexcept nogil:
     """Leave a position. Returns True if it is the one that the thread was unwinding to."""
     member.innermost = claim.outer
-    store_shared(mark_of(member, claim.slot), 0)
+    store_shared(mark_of(member, claim.node), 0)
     if member.answered != claim:
         return False
     member.answered = NULL
     return True
 
 
-cdef inline bint is_overtaken(Member* member, uint64_t nodes) noexcept nogil:
+cdef inline bint is_overtaken(
+    Member* member, const Table* table, const Shape* shape, uint64_t nodes
+) noexcept nogil:
     """Whether to unwind: to the claim in `answered`, or if that is NULL all the way."""
     cdef Claim* claim = member.innermost
-    cdef unsigned facts
+    cdef const Node* node
+    cdef Ways needs
     if nodes < member.next_look:
         return False
     member.next_look = nodes + NODES_BETWEEN_LOOKS
     if load_shared(&member.team.finished):
         return True
     while claim != NULL:
-        facts = probe(claim.slot)
-        if not lower_bound(facts) < claim.target <= upper_bound(facts):
+        node = claim.node
+        if look_up(table, shape, node.mover, node.occupied, claim.target, &needs) != UNPROVEN:
             member.answered = claim
         claim = claim.outer
     return member.answered != NULL

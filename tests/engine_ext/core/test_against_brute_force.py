@@ -1,6 +1,6 @@
-"""Every pruning rule and key reduction, in every build, against plain minimax.
+"""Every pruning rule, in every build, against plain minimax.
 
-All positions go through one table, so a key that two unlike positions share gives a wrong bound.
+All positions go through one table, so a need that a proof leaves out gives a wrong bound.
 """
 
 import random
@@ -60,26 +60,12 @@ def test_late_positions_of_other_boards(size):
     check_late_positions(size, 10, 3_000)
 
 
-# Few columns, and seeds whose trees are small, keep minimax quick. Both kinds of key are covered.
+# Few columns, and seeds whose trees are small, keep minimax quick.
 @pytest.mark.parametrize(("size", "seed"), [((4, 16), 59), ((4, 31), 22), ((5, 7), 87)])
-def test_a_position_far_enough_from_the_end_to_use_the_main_table(size, seed):
-    known, height = {}, size[1]
-    root = brute_force.random_position(random.Random(seed), *size, 21)
-    brute_force.score(root, height, known)
+def test_a_position_far_from_the_end(size, seed):
+    known = {}
+    brute_force.score(brute_force.random_position(random.Random(seed), *size, 21), size[1], known)
     check(*size, known)
-    children = [brute_force.play(root, column) for column in brute_force.open_columns(root, height)]
-    for kernel in kernels(*size):
-        # A fork shares the main table and not the cache, so what it knows for free came from there.
-        fork = kernel.fork()
-        fork.set_limits(None, 0)
-
-        def unknown():
-            asked = [brute_force.bitboards(child, height) for child in children]
-            return [fork.prove(*bits, 0) for bits in asked].count(None)  # noqa: B023
-
-        before = unknown()
-        kernel.prove(*brute_force.bitboards(root, height), 1)
-        assert unknown() < before, kernel.name
 
 
 def lines_across_an_edge(width, height):
@@ -118,5 +104,5 @@ def test_a_game_that_the_sixty_fourth_bit_decides(size):
 
 @exhaustive
 @pytest.mark.parametrize("size", [(7, 6), (6, 6), (7, 5), (9, 7)])
-def test_positions_far_enough_from_the_end_to_use_the_main_table(size):
+def test_positions_far_from_the_end(size):
     check_late_positions(size, 20, 600_000)

@@ -7,7 +7,7 @@ from bot.cli import main
 from bot.engine import Engine
 
 # Any change to what the search visits changes this. Rebuild the match book when it does.
-SIGNATURE = 2392179
+SIGNATURE = 1492252
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def test_it_chooses_the_extensions_moves_in_as_many_nodes(tmp_path, avx2):
 def test_it_leaves_room_and_keeps_its_names():
     text = upload("bot.c").data.decode()
     assert len(text.encode("utf-16-le")) // 2 <= 99_000
-    assert "INLINE int search(Worker*worker,const Node*node,int target){" in text
+    assert "INLINE int search(Worker*worker,const Node*node,int target,Ways*needs){" in text
     assert all(line.isascii() or line.startswith('u"') for line in text.splitlines())
 
 
