@@ -64,7 +64,8 @@ cdef struct Study:
 cdef void keep_for_undoing(const Table* table, Bucket* bucket) noexcept nogil:
     cdef Study* study = <Study*>table
     if study.on_trial:
-        study.overwritten[study.overwrites] = Overwritten(bucket, bucket[0])
+        study.overwritten[study.overwrites].place = bucket
+        study.overwritten[study.overwrites].bucket = bucket[0]
         study.overwrites += 1
         study.worker.budget.spent |= study.overwrites >= DEAREST_TRIAL
 
@@ -162,8 +163,8 @@ cdef class Recorder:
         prepare_worker(worker)
         if weights is not None:
             worker.ordering.weights = <const int8_t*><const char*>weights
-        worker.table = Table(self.study.table, TABLE_BUCKETS, keep_for_undoing)
-        worker.before_choosing = take_lesson
+        worker.table.buckets, worker.table.size = self.study.table, TABLE_BUCKETS
+        worker.before_choosing, worker.table.before_writing = take_lesson, keep_for_undoing
         self.set_limits(None, None)
 
     def __dealloc__(self):
