@@ -40,7 +40,7 @@ MOVES_A_LESSON = 4  # roughly
 EMPTY_CELLS = (26, 38)
 # Many positions teach more than a few deep ones.
 NODES_A_POSITION = 60_000
-# On a board with a playing network, most positions are like those deep in a long proof.
+# A board with a playing network and weights of its own learns mostly from lines like a proof's.
 PROOF_LIKE_SHARE = 0.85
 RANDOM_DISCS = 3
 NODES_A_MOVE = 100
@@ -80,7 +80,9 @@ def _as_in_a_proof(player: Kernel, chance: random.Random) -> Callable[[Board], S
     return columns
 
 
-def collect(size: Size, weights: bytes | None, lessons: int, chance: random.Random) -> Lessons:
+def collect(
+    size: Size, weights: bytes | None, lessons: int, chance: random.Random, alone: bool
+) -> Lessons:
     """Solve positions until there are about this many lessons, and return all their moves."""
     module = recorder_for(size)
     rows = ("rows", "u2", 1 + module.DIMENSIONS["features"])  # the row of outputs comes first
@@ -88,7 +90,7 @@ def collect(size: Size, weights: bytes | None, lessons: int, chance: random.Rand
     wanted = MOVES_A_LESSON * lessons
     memory = bytearray((wanted + size[0]) * attempt.itemsize)
     recorder = module.Recorder(*size, weights, memory, chance.getrandbits(64))
-    player = engine_ext.new_kernel((*size, 4)) if shipped_network((*size, 4)) else None
+    player = engine_ext.new_kernel((*size, 4)) if alone and shipped_network((*size, 4)) else None
     for _ in range(100 + wanted):  # a small board runs out of lessons
         discs = max(size[0] * size[1] - chance.randint(*EMPTY_CELLS), chance.randint(2, 6))
         in_a_proof = player is not None and chance.random() < PROOF_LIKE_SHARE
@@ -155,7 +157,7 @@ def train(sizes: list[Size], lessons: int, seed: int) -> bytes:
     weights, found = None, []
     for number, share in enumerate(ROUND_SHARES, 1):
         each = max(int(share * lessons / len(sizes)), 1)
-        found += [collect(size, weights, each, chance) for size in sizes]
+        found += [collect(size, weights, each, chance, len(sizes) == 1) for size in sizes]
         if not any(map(len, found)):
             raise UnsupportedError("this board is too small for move order to matter")
         weights = fit(np.concatenate(found), shape, chance)

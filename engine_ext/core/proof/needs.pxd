@@ -14,6 +14,7 @@ from engine_ext.core.bitboard cimport (
 from engine_ext.core.lines cimport FALLING, RIGHT, RISING, UP
 from engine_ext.core.proof.ways cimport (
     Ways, by_top_cells, by_way, cells_in, lines_in, lines_into, lines_over, one_way, steps_of,
+    ways_right,
 )
 
 
@@ -90,5 +91,5 @@ cdef inline Ways mirrored(const Shape* shape, Ways needs) noexcept nogil:
     )
     cdef int _length
     for _length in range(1, connect_of(shape)):
-        lines >>= steps_of(shape)
+        lines = ways_right(lines, steps_of(shape))
     return lines | only_discs(mirror(shape, one_way(needs, UP)))
