@@ -145,7 +145,7 @@ class Review:
 def score_position(engine: Engine, board: Board, limit: Limit) -> dict[int, Result]:
     """Score every column, with estimates capped."""
     scores = engine.score_columns(board, limit)
-    if any(result.outcome is None for result in scores.values()) and engine.is_compiled(board):
+    if any(result.lower < result.upper for result in scores.values()) and engine.is_compiled(board):
         # A stall can eat a short limit, so a glance that no clock cuts short backs it up.
         for column, glance in engine.score_columns(board, Limit(nodes=_GLANCE_NODES)).items():
             scores[column] = _merged(scores[column], glance)

@@ -10,7 +10,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from engine_ext.core.bitboard cimport Shape, column_cells, width_of, word_t
-from engine_ext.core.budget cimport spend_node
+from engine_ext.core.budget cimport Budget, spend_node
 from engine_ext.core.guess.corrections cimport correct, correction_of
 from engine_ext.core.guess.guesser cimport FORCED_WIN, Guess, Guesser, Step, hash_of, is_forced
 from engine_ext.core.guess.network cimport (
@@ -48,7 +48,7 @@ cdef enum:
     STRIDE = 90  # how many more tries a move gets at a time
     DOUBT = 100  # of a move with one try, when one is chosen
     # The network learns from small searches that slip, so a real search holds a lead more often.
-    CONFIDENCE_PERCENT = 185
+    CONFIDENCE_PERCENT = 155
 
 
 cdef inline float percent(float number) noexcept nogil:
@@ -246,6 +246,18 @@ cdef inline void open_root(Guesser* guesser, const Node* node, word_t moves) noe
     open_site(guesser, node, moves, False, &guesser.root)
 
 
+cdef inline int glance(Guesser* guesser, const Node* node, word_t move) noexcept nogil:
+    """The lead of a move that no budget was left for. It costs none."""
+    cdef Budget* budget = &guesser.solver.budget
+    cdef uint64_t nodes = budget.nodes, next_check = budget.next_check
+    cdef Node child = node_after(&guesser.solver.shape, node, move)
+    budget.next_check = nodes + node.empty
+    cdef int lead = -visit(guesser, &child, 1)
+    budget.nodes = nodes
+    budget.next_check = next_check
+    return lead
+
+
 cdef inline Guess search_root(Guesser* guesser, const Node* node, uint32_t visits) noexcept nogil:
     """The best move. `guesser.root` is left with what was found of each."""
     cdef const Shape* shape = &guesser.solver.shape
@@ -262,8 +274,9 @@ cdef inline Guess search_root(Guesser* guesser, const Node* node, uint32_t visit
             merit -= <int>(DOUBT * 100 * rough_exp2(rough_log2(root.tries[column]) * percent(-33)))
         top = max(top, 16 * merit + column)
     column = top & 15
+    cdef word_t move = node.moves & column_cells(shape, column)
     return Guess(
-        node.moves & column_cells(shape, column),
-        value_of(root.leads[column] if root.tries[column] != 0 else root.own_lead),
+        move,
+        value_of(root.leads[column] if root.tries[column] != 0 else glance(guesser, node, move)),
         <int>rough_log2(root.visits) // 2,
     )

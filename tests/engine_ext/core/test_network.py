@@ -73,6 +73,16 @@ def test_the_tally_that_a_search_carries_is_the_one_from_scratch(size):
     assert compared > 8
 
 
+def test_a_move_keeps_its_own_value_when_a_stall_has_eaten_the_limit():
+    player, values = new_kernel((9, 7, 4)), {0: [], 1: []}
+    for nodes, found in values.items():
+        for column in OPENING.safe_moves:
+            player.clear()
+            player.set_limits(None, nodes)
+            found.append(player.estimate(OPENING.mover, OPENING.occupied, [column])[1])
+    assert values[0] == values[1] and len(set(values[0])) > 4
+
+
 def test_a_forced_result_that_the_search_sees_is_the_solvers():
     player, engine, forced = new_kernel((9, 7, 4), 1), Engine(8, book=False), 0
     for board in positions((9, 7), 30, 60):
