@@ -21,7 +21,7 @@ from engine_ext.core.proof.table cimport UNPROVEN, leading_zeros
 cdef enum:
     STEAL = -2
     NODES_A_SECOND = 4000000  # only to tell whether a proof is within reach
-    LEAST_REACH = 15  # in empty cells; it grows by 1.4 when the nodes double
+    LEAST_REACH = 17  # in empty cells; it grows by 1.4 when the nodes double
     FEW_NODES = 64
     LONG_SHOT_CELLS = 46  # empty, on a board that is larger than 8x6 and has no network
 

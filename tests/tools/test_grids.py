@@ -11,7 +11,7 @@ from bot import Board, Engine, FourcastError, IllegalError, Limit, MalformedErro
 from tests.engine_ext.fallback.positions import positions, true_score
 from tests.interrupting import interrupted_after
 
-HARD = Board((), 9, 7)
+HARD = Board((0, 0, 8, 8), 9, 7)  # beyond the shipped proof
 
 
 def grids_of(boards):

@@ -37,7 +37,7 @@ Examples = NDArray[np.void]
 
 _FUTURE_SHARE = 0.55  # Of a label; the rest is the search's own value.
 _SLIP_CHANCE = 0.08  # A search must also judge the positions after poor moves.
-_PROOF_NODES = 8  # What a game's exact labels may cost, in searches of one move.
+_PROOF_NODES = 80  # What a game's exact labels may cost, in searches of one move.
 _YARDSTICK_NODES = 8  # The threat evaluation's nodes for each of the player's.
 _LEVEL = 40  # An opening with this value is kept half as often as an even one.
 _DECIDED = 750

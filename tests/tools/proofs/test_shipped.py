@@ -13,22 +13,29 @@ from bot.tools.books.estimate_build import verify_estimates
 from bot.tools.proofs.bounds import write_bounds
 from bot.tools.proofs.file import Question
 from bot.tools.proofs.session import load
+from bot.tools.proofs.solver import Solver
 
-(PATH,) = Path(openings.__file__).parent.glob("9x7.proof.gz*")
+PATH = Path(openings.__file__).with_name("9x7.proof.gz")
 EMPTY = Board((), 9, 7)
 
 
 @pytest.fixture(scope="module")
 def outcomes():
-    """Of each first disc that is decided, for its owner."""
+    """Of each first disc, for its owner."""
     proof = load(PATH)
-    assert proof.question == Question(Rules(9, 7), (), True)
-    bounds = {column: proof.bounds((column,)) for column in range(9)}
-    return {column: -lower for column, (lower, upper) in bounds.items() if lower == upper}
+    assert proof.question == Question(Rules(9, 7), (), True) and not proof.is_checkpoint
+    return {column: -proof.bounds((column,))[0] for column in range(9)}
 
 
 def test_the_first_player_wins_as_steininger_found(outcomes):
     assert max(outcomes.values()) == Engine(1).solve(EMPTY, Limit(nodes=0), weak=True).outcome == 1
+
+
+def test_a_sample_of_its_leaves_holds():
+    proof = load(PATH)
+    solver, leaves = Solver(Rules(9, 7), 16), proof.facts.leaves()
+    deepest = sorted(leaves, key=lambda leaf: -len(leaf.moves))[:10]
+    assert all(map(solver.confirms, deepest))
 
 
 def test_the_bounds_are_those_of_the_proof(tmp_path):
@@ -37,7 +44,7 @@ def test_the_bounds_are_those_of_the_proof(tmp_path):
 
 def test_the_engine_knows_the_first_discs_without_a_search(outcomes):
     results = Engine(1).score_columns(EMPTY, Limit(nodes=0), weak=True)
-    assert {c: each.outcome for c, each in results.items() if each.kind != "estimate"} == outcomes
+    assert {c: each.outcome for c, each in results.items()} == outcomes
 
 
 def test_the_book_never_contradicts_the_proof():
@@ -47,6 +54,6 @@ def test_the_book_never_contradicts_the_proof():
 def test_the_first_move_and_the_steal_follow_from_the_proof(outcomes):
     agent = create_agent("perfect:table_mb=1")
     assert outcomes[agent.choose(EMPTY, Limit(nodes=0)).column] == 1
-    assert outcomes.get(agent.opening_action(EMPTY, True), 0) == 0
+    assert outcomes[agent.opening_action(EMPTY, True)] == 0
     for column, outcome in outcomes.items():
         assert (agent.opening_action(EMPTY.play(column), True) == STEAL) == (outcome > 0)

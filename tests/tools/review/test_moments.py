@@ -11,7 +11,7 @@ from tests.tools.review.test_analysis import late_record, lost_game, review
 
 
 def test_a_move_that_loses_an_open_game_is_named_and_accuracy_gives_its_basis():
-    found = review(read_record("3949582", rules=(9, 7)), seconds=0)
+    found = review(read_record("3749582", rules=(9, 7)), seconds=0)
     data = review_data(found)
     assert [data["moves"][3]["scores"][c]["text"] for c in (0, 6, 7, 8)] == ["loses in 2"] * 4
     assert (data["moves"][3]["grade"], data["losing_move"]) == ("loses an open game", 4)

@@ -128,9 +128,9 @@ def test_a_game_on_9x7_is_played_analysed_and_reviewed(visitor):
     visitor.open()
     for selector in ("[data-size='9x7']", "[value=easy]", "#start"):
         visitor.click(selector)
-    visitor.press("a9")
-    visitor.until(lambda: len(visitor.moves) == 2 and visitor.count(".label.estimate") >= 8)
-    assert visitor.count(".label") == 9  # the proof of 9x7 may hold the winning move
+    visitor.press("a8")
+    visitor.until(lambda: len(visitor.moves) == 2 and visitor.count(".label.estimate") >= 5)
+    assert visitor.count(".label") == 9  # the proof of 9x7 decides a few
     assert all(label.text.endswith("%") for label in visitor.all(".label.estimate"))
     assert visitor.count(".cell") == 63 and visitor.query["size"] == "9x7"
     visitor.press("r")
