@@ -71,9 +71,11 @@ def test_the_network_and_the_record_are_enough_to_go_on(tmp_path):
 
 def test_a_network_that_does_not_win_is_dropped(tmp_path, monkeypatch):
     _, best = teach(tmp_path, 1)
-    monkeypatch.setattr(model, "train", lambda start, *_, **__: 0 * start)
-    history, kept = teach(tmp_path, 1, games=1000)
-    assert history[-1].against_best <= 0.5 and kept == best
+    monkeypatch.setattr("bot.tuning.player.generations.match_points", lambda job: job.games / 2)
+    history, kept = teach(tmp_path, 1)
+    assert history[-1].against_best == 0.5 and kept == best
+    monkeypatch.setattr("bot.tuning.player.generations.match_points", lambda job: job.games)
+    assert teach(tmp_path, 1)[1] != best
 
 
 def test_refusals_name_their_cause(tmp_path):
