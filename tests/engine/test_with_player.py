@@ -24,7 +24,7 @@ def test_estimates_come_with_a_chance_on_9x7_only():
     for result in (engine.choose(OPENING, FEW), engine.solve(OPENING, FEW), best_of(columns)):
         assert result.kind == "estimate" and 0 < result.chance < 1
         assert sign(result.chance - 0.5) == sign(result.score)
-    assert engine.choose(Board((), 8, 7), FEW).chance is None
+    assert engine.choose(Board((0, 0, 7, 7), 8, 7), FEW).chance is None
 
 
 def test_whatever_the_node_limit_bounds_are_true_and_a_proven_result_is_kept():

@@ -1,4 +1,4 @@
-"""The proof of 9x7 that ships, and what the engine and the book take from it."""
+"""The proofs that ship, and what the engine and the book take from them."""
 
 from pathlib import Path
 
@@ -38,8 +38,10 @@ def test_a_sample_of_its_leaves_holds():
     assert all(map(solver.confirms, deepest))
 
 
-def test_the_bounds_are_those_of_the_proof(tmp_path):
-    assert write_bounds(PATH, tmp_path / "bounds").data == openings.default_bounds(9, 7).data
+@pytest.mark.parametrize("width", [8, 9])
+def test_the_bounds_are_those_of_the_proof(width, tmp_path):
+    written = write_bounds(PATH.with_name(f"{width}x7.proof.gz"), tmp_path / "bounds")
+    assert written.data == openings.default_bounds(width, 7).data
 
 
 def test_the_engine_knows_the_first_discs_without_a_search(outcomes):
