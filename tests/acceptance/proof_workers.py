@@ -20,7 +20,7 @@ from bot.tools.proofs.session import prove
 
 RULES = Rules(9, 7)
 # From the top of the proofs of first moves.
-POSITIONS = ["544445557877", "444465565655", "554347445577", "334521334144"]
+POSITIONS = ["5444455578", "4444655656", "5543474455", "3345213341"]
 
 
 def measure(position, workers):
