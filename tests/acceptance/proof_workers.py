@@ -2,7 +2,7 @@
 
     python -m tests.acceptance.proof_workers
 
-It takes about two minutes, and prints the speed-up and how much of one core the search itself,
+It takes about a minute, and prints the speed-up and how much of one core the search itself,
 which hands out the jobs, would need.
 """
 
