@@ -1,6 +1,6 @@
 """Do the 9x7 player's chances come true? It plays itself, and each chance meets the result.
 
-python -m tests.acceptance.calibration --games 1000 --nodes 20000
+python -m tests.acceptance.calibration --games 3000 --nodes 20000
 """
 
 import argparse
@@ -11,7 +11,7 @@ import numpy as np
 from tqdm import trange
 
 from bot.board import Board
-from bot.cli.options import positive_int
+from bot.cli.options import non_negative_int, positive_int
 from bot.tuning.logit import fit, yes_or_no
 from engine_ext import FORCED_WIN, new_kernel
 
@@ -30,11 +30,12 @@ def forecasts(player, seed, nodes):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=positive_int, default=1000)
+    parser.add_argument("--games", type=positive_int, default=3000)
+    parser.add_argument("--seed", type=non_negative_int, default=5000, help="of the first game")
     parser.add_argument("--nodes", type=positive_int, default=20_000)
     args = parser.parse_args()
     player = new_kernel((9, 7, 4))
-    games = trange(args.games, unit=" games", mininterval=10)
+    games = trange(args.seed, args.seed + args.games, unit=" games", mininterval=10)
     pairs = [pair for seed in games for pair in forecasts(player, seed, args.nodes)]
     chances, points = np.array([(1 / (1 + math.exp(-odds)), got) for odds, got in pairs]).T
     for tenth in range(10):
