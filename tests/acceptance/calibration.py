@@ -31,7 +31,7 @@ def forecasts(player, seed, nodes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=positive_int, default=3000)
-    parser.add_argument("--seed", type=non_negative_int, default=5000, help="of the first game")
+    parser.add_argument("--seed", type=non_negative_int, default=10_000, help="of the first game")
     parser.add_argument("--nodes", type=positive_int, default=20_000)
     args = parser.parse_args()
     player = new_kernel((9, 7, 4))

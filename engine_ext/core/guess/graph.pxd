@@ -48,7 +48,7 @@ cdef enum:
     STRIDE = 90  # how many more tries a move gets at a time
     DOUBT = 100  # of a move with one try, when one is chosen
     # The network learns from small searches that slip, so a real search holds a lead more often.
-    CONFIDENCE_PERCENT = 180
+    CONFIDENCE_PERCENT = 170
 
 
 cdef inline float percent(float number) noexcept nogil:
